@@ -39,7 +39,9 @@ def print_row(name: str, results: Results) -> None:
 def as_spans(labelled: Labelled) -> Labelled:
     """Labelled utterances as timed remarks, with a speaker's short interruptions bridged."""
     turns = labelled.utterances
-    spans = [Span(turns[own[0]].start, turns[own[-1]].end, turns[own[0]].kind) for own in group_turns(turns)]
+    spans = [
+        Span(turns[own[0]].start, turns[own[-1]].end, turns[own[0]].kind) for own in group_turns(turns, {})
+    ]
     return replace(labelled, spans=tuple(spans))
 
 

@@ -8,6 +8,10 @@ from typing import Literal
 
 Kind = Literal["other", "comment", "hearing"]
 Role = Literal["other", "public"]
+ItemType = Literal["business", "consent", "comment", "report", "procedure"]
+Outcome = Literal["none", "approved", "denied", "postponed", "unclear"]
+Stance = Literal["none", "for", "against", "mixed", "unclear"]
+ITEM_TYPES: tuple[ItemType, ...] = ("business", "consent", "comment", "report", "procedure")
 KINDS: tuple[Kind, ...] = ("other", "comment", "hearing")
 ROLES: tuple[Role, ...] = ("other", "public")
 CUT = "[…]"
@@ -68,6 +72,26 @@ class Remark:
     topic_confidence: float | None = None
     runner_up: str | None = None
     gist: str | None = None
+    item: int | None = None  # position in Meeting.items of the matter that it is about
+    stance: Stance = "none"  # on that item's proposal
+    stance_evidence: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    """One chapter of a meeting: a matter of business, a comment period, a report or procedure."""
+
+    words: range  # positions among the meeting's words, which are its turns' texts split at white space
+    start: float | None
+    end: float | None
+    type: ItemType
+    number: str | None = None
+    title: str | None = None
+    outcome: Outcome = "none"
+    decided: float | None = None  # when the result is announced
+    yes: int | None = None
+    no: int | None = None
+    evidence: str | None = None  # the words that announce the result
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,7 +106,7 @@ class Period:
 
 @dataclass(frozen=True, slots=True)
 class Meeting:
-    """Reading fills `segments`; finding the remarks fills `turns`, `remarks` and `model`."""
+    """Reading fills `segments`; finding the remarks fills `turns`, `remarks`, `items` and `model`."""
 
     name: str
     segments: tuple[Segment, ...] = ()
@@ -91,6 +115,7 @@ class Meeting:
     turns: tuple[Turn, ...] = ()
     remarks: tuple[Remark, ...] = ()
     model: str = ""  # the version of the model that found the remarks
+    items: tuple[Item, ...] = ()  # in order, with no gaps
 
     @property
     def periods(self) -> list[Period]:

@@ -101,7 +101,8 @@ def _remark_rows(meeting: Meeting, remarks: Sequence[PublishedRemark]) -> list[R
     rows = []
     for at, (published, id) in enumerate(zip(remarks, _remark_ids(meeting, remarks), strict=True)):
         fields = asdict(published)
-        fields |= fields.pop("remark")
+        found = fields.pop("remark")
+        fields |= {name: found[name] for name in found.keys() - {"item", "stance", "stance_evidence"}}
         item = agenda.get(sources.item_at(items, published.remark.start))
         rows.append(
             Remark(**fields | {"meeting": meeting}, id=id, key=meeting_keys(meeting)[at], agenda_item=item)

@@ -1,6 +1,6 @@
 """Public turns into remarks: one for each person's time at the microphone."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from townvoice import names
 from townvoice.meeting import CUT, Remark, Turn
@@ -41,22 +41,22 @@ def goes_on(turns: Sequence[Turn], group: Sequence[int], at: int) -> bool:
     return opening < 0.01 and not between
 
 
-def group_turns(turns: Sequence[Turn]) -> list[list[int]]:
+def group_turns(turns: Sequence[Turn], continues: Mapping[int, bool]) -> list[list[int]]:
     groups: list[list[int]] = []
     for at, turn in enumerate(turns):
         if turn.kind == "other":
             continue
-        if groups and goes_on(turns, groups[-1], at):
+        if groups and continues.get(at, goes_on(turns, groups[-1], at)):
             groups[-1].append(at)
         else:
             groups.append([at])
     return groups
 
 
-def assemble(meeting: str, turns: Sequence[Turn]) -> tuple[Remark, ...]:
+def assemble(meeting: str, turns: Sequence[Turn], continues: Mapping[int, bool]) -> tuple[Remark, ...]:
     return tuple(
         remark(meeting, turns, group)
-        for group in group_turns(turns)
+        for group in group_turns(turns, continues)
         if says_something([turns[at] for at in group])
     )
 

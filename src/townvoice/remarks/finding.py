@@ -79,7 +79,9 @@ def find_remarks(
             *infer(spoken, model, pins=pins, sections=sections),
             [pin.turn for pin in pins if pin.field == "kind"],
         )
-    return replace(meeting, turns=spoken, remarks=assemble(meeting.name, spoken), model=model.version)
+    continues = {pin.turn: pin.value == "continues" for pin in pins if pin.field == "remark"}
+    found = assemble(meeting.name, spoken, continues)
+    return replace(meeting, turns=spoken, remarks=found, model=model.version)
 
 
 def genai_sections(name: str, spoken: Sequence[Turn], llm: str | None) -> Sequence[Kind]:

@@ -29,7 +29,7 @@ class Truth:
     def of_words(cls, labelled: Labelled) -> Self:
         if utterances := labelled.utterances:
             remark = np.full(len(utterances), OUTSIDE)
-            for number, group in enumerate(group_turns(utterances)):
+            for number, group in enumerate(group_turns(utterances, {})):
                 remark[group[0] : group[-1] + 1] = number
             columns = (
                 kinds(utterances),
