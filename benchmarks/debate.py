@@ -31,7 +31,7 @@ def write_posts(author: Any, meetings: list[Any], chance: random.Random) -> None
     from townvoice.debate import posting
     from townvoice.debate.passages import passage_at, view_of
     from townvoice.debate.relations import RELATIONS
-    from townvoice.library.transactions import writing
+    from townvoice.library.store.transactions import writing
 
     counts = [POSTS // 10] + [(POSTS - POSTS // 10) // max(len(meetings) - 1, 1)] * (len(meetings) - 1)
     for meeting, count in zip(meetings, counts, strict=True):

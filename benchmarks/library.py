@@ -93,9 +93,9 @@ def size(data: Path, folder: Path) -> None:
 
 
 def search(data: Path, folder: Path) -> None:
-    from townvoice.library.indexing import SPEECH, segmented
     from townvoice.library.queries import Filters, topic_records
     from townvoice.library.search import search
+    from townvoice.library.search.indexing import SPEECH, segmented
 
     settings = [
         {},
@@ -139,7 +139,7 @@ def correct(data: Path, folder: Path) -> None:
     """On the longest meeting of up to five hours. The first fix loads the models."""
     from townvoice.library import corrections as fix
     from townvoice.library.models import Meeting
-    from townvoice.library.words import Span
+    from townvoice.revision.words import Span
 
     meeting = Meeting.objects.filter(remark_count__gt=2, duration__lte=5 * 3600).latest("words")
     turn = meeting.turns.get(position=meeting.remarks.first().turns[0])

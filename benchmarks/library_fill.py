@@ -28,17 +28,17 @@ def fill(data: Path, folder: Path, meetings: int = 2000) -> None:
     library = open_library(folder)
     from townvoice import readers
     from townvoice.library.adding import keep
+    from townvoice.library.analysing.settings import AnalysisSettings
+    from townvoice.library.analysing.work import analyse
     from townvoice.library.entries import Entry
     from townvoice.library.models import Meeting
-    from townvoice.library.tools import Tools
-    from townvoice.library.work import analyse
 
     done = Meeting.objects.count()
     if done >= meetings:
         return
     read = map(readers.read, transcripts(data))
     long = [meeting for meeting in read if sum(len(s.text.split()) for s in meeting.segments) >= FEWEST_WORDS]
-    real = [analyse(meeting, Tools.of(library)) for meeting in long]
+    real = [analyse(meeting, AnalysisSettings.of(library)) for meeting in long]
     for number in range(done, meetings):
         chance, (earlier, town) = random.Random(number), divmod(number, TOWNS)
         date = LAST_DAY - datetime.timedelta(days=14 * earlier + chance.randrange(14))

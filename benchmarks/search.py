@@ -57,11 +57,11 @@ def plain_bm25(chunks: list[str], queries: list[Query]) -> Iterator[list[int]]:
 
 def townvoice(chunks: list[str], queries: list[Query]) -> Iterator[list[int]]:
     """The product's index and search, with each chunk stored as a turn."""
-    from townvoice.library.indexing import write_index
     from townvoice.library.models import Meeting, Turn
     from townvoice.library.queries import Filters
     from townvoice.library.search import search
-    from townvoice.library.towns import ensure_town
+    from townvoice.library.search.indexing import write_index
+    from townvoice.library.store.towns import ensure_town
 
     key, words = str(Meeting.objects.count()), sum(len(chunk.split()) for chunk in chunks)
     meeting = Meeting.objects.create(key=key, town=ensure_town("QMSum"), words=words)

@@ -132,7 +132,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder, podcast(captions, Path(folder, "portal")) as feed:
         demo.build(library := Path(folder, "library"))
         from townvoice.debate.models import Post
-        from townvoice.library.follow import follow
+        from townvoice.library.adding.follow import follow
 
         source = follow(feed, "Ann Arbor, MI").source
         with running("serve", "--library", library) as server:

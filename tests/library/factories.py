@@ -6,9 +6,9 @@ from functools import cache
 from pathlib import Path
 
 from townvoice.library.adding import keep
+from townvoice.library.analysing.settings import AnalysisSettings
+from townvoice.library.analysing.work import analyse
 from townvoice.library.entries import Entry
-from townvoice.library.tools import Tools
-from townvoice.library.work import analyse
 from townvoice.meeting import Meeting, Segment, Turn
 from townvoice.topics import load_taxonomy
 
@@ -77,7 +77,7 @@ def segments(lines, clock=True):
 @cache
 def analysed(lines=LINES, *, clock=True, language="en", document=False):
     meeting = Meeting("council", tuple(segments(lines, clock)), language, "csv")
-    return analyse(meeting, Tools(load_taxonomy()), document=document)
+    return analyse(meeting, AnalysisSettings(load_taxonomy()), document=document)
 
 
 def stored(lines=LINES, *, town="Fable Creek, ZZ", date=DAY, clock=True, language="en", **details):
@@ -108,7 +108,7 @@ def remark_at(meeting, word):
 
 
 def span_of(meeting, words):
-    from townvoice.library.words import Span
+    from townvoice.revision.words import Span
 
     turn = meeting.turns.get(original__contains=words)
     start = turn.original.index(words)

@@ -6,12 +6,12 @@ import pytest
 from tests.library.factories import DAY, LINES, analysed, stored, with_line, write_transcript
 from townvoice import remarks
 from townvoice.errors import TownVoiceError
-from townvoice.library import work
 from townvoice.library.adding import add
+from townvoice.library.analysing import work
 from townvoice.library.entries import Entry, find_entries, typed_date
+from townvoice.library.export.records import meeting_rows
 from townvoice.library.models import Meeting, Remark, Source, Town
-from townvoice.library.records import meeting_rows
-from townvoice.library.towns import ensure_town
+from townvoice.library.store.towns import ensure_town
 from townvoice.library.upkeep import edit, remove
 from townvoice.meeting import Segment
 from townvoice.sources import AgendaItem, Fetched, Listing, NoRecordingError, collect

@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.library.factories import LINES, turns
-from townvoice.library.anchors import Anchor
-from townvoice.library.replay import Edit, replay
-from townvoice.library.words import Span, Words
+from townvoice.revision.anchors import Anchor
+from townvoice.revision.replay import Edit, replay
+from townvoice.revision.words import Span, Words
 
 TEXTS = [text for _, text in LINES]
 WHOLE = " ".join(TEXTS)

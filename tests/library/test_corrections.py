@@ -10,7 +10,7 @@ from townvoice.library.models import Meeting, Remark
 from townvoice.library.published import View, find_remark
 from townvoice.library.search import search
 from townvoice.library.upkeep import reanalyze
-from townvoice.library.words import Span
+from townvoice.revision.words import Span
 
 CORRECTIONS = {
     "section": lambda m: fix.set_label(m, "section", "hearing", 2, TOBIAS),

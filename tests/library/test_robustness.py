@@ -20,7 +20,7 @@ from townvoice.library.adding import add
 from townvoice.library.entries import Entry
 from townvoice.library.models import Meeting, Remark, Town, Turn
 from townvoice.library.search import search
-from townvoice.library.transactions import StorageError
+from townvoice.library.store.transactions import StorageError
 from townvoice.workers import run_jobs
 
 # Stores an analysed meeting for town after town, so that nearly all of its time goes on writing.
@@ -28,7 +28,8 @@ WRITER = """
 import pathlib, pickle, resource, sys
 from townvoice.library import open_library
 open_library()
-from townvoice.library.adding import Entry, keep
+from townvoice.library.adding import keep
+from townvoice.library.entries import Entry
 analysed = pickle.loads(pathlib.Path(sys.argv[1]).read_bytes())
 if len(sys.argv) > 3:
     resource.setrlimit(resource.RLIMIT_FSIZE, (int(sys.argv[3]),) * 2)

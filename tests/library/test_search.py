@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 from tests.library.factories import DAY, JAPANESE, LINES, remark_at, stored, with_line
 from townvoice.errors import TownVoiceError
 from townvoice.library import corrections
-from townvoice.library import search as searching
-from townvoice.library.indexing import passages
 from townvoice.library.queries import Filters, topic_records
+from townvoice.library.search import finding as searching
 from townvoice.library.search import search, search_all
+from townvoice.library.search.indexing import passages
 
 LATER = datetime.date(2026, 5, 1)
 

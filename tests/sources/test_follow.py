@@ -6,8 +6,8 @@ from django.utils import timezone
 
 from tests.sources.portal import SCRIPT, Reply, clip, page, rss, vtt
 from townvoice.errors import TownVoiceError
-from townvoice.library import follow as following
 from townvoice.library.adding import Outcome
+from townvoice.library.adding import follow as following
 from townvoice.library.models import Meeting, Source, Status
 from townvoice.sources.selection import Selection
 

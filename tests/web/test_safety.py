@@ -9,7 +9,7 @@ from townvoice.library import corrections
 from townvoice.library.adding import add
 from townvoice.library.entries import Entry
 from townvoice.library.models import Meeting, Remark, Source
-from townvoice.library.words import Span
+from townvoice.revision.words import Span
 from townvoice.web import rising
 
 

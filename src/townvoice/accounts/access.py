@@ -16,7 +16,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 
 from townvoice.accounts.limits import TooOftenError
 from townvoice.errors import TownVoiceError
-from townvoice.library.transactions import StorageError
+from townvoice.library.store.transactions import StorageError
 
 View = Callable[..., HttpResponse]
 STORAGE_FAULT = "This could not be saved just now. Try again in a minute."

@@ -11,7 +11,7 @@ from django.utils.crypto import salted_hmac
 
 from townvoice.accounts.models import Attempt
 from townvoice.errors import TownVoiceError
-from townvoice.library.transactions import writing
+from townvoice.library.store.transactions import writing
 
 
 class Limit(NamedTuple):

@@ -6,7 +6,7 @@ from django.contrib.auth.models import User
 
 from townvoice.accounts.models import SiteRules
 from townvoice.errors import TownVoiceError
-from townvoice.library.transactions import writing
+from townvoice.library.store.transactions import writing
 
 ROLES = {
     "resident": {"is_active": True, "is_staff": False, "is_superuser": False},

@@ -32,7 +32,7 @@ from townvoice.errors import TownVoiceError
 
 if TYPE_CHECKING:
     from townvoice.library.adding import Outcome
-    from townvoice.library.follow import Visit
+    from townvoice.library.adding.follow import Visit
 
 commands = typer.Typer()
 SOURCE_FIELDS = (
@@ -83,7 +83,7 @@ def follow(
     first, last = (days_in(since)[0] if since else None), (days_in(until)[1] if until else None)
     wanted, unwanted = (tuple(filter(str.strip, phrases or ())) for phrases in (match, exclude))
     open_library(library)
-    from townvoice.library import follow as following
+    from townvoice.library.adding import follow as following
 
     selection = Selection(wanted, unwanted, first, last, min_minutes)
     visit = following.follow(url, town, body=body, place_code=place_code, selection=selection)
@@ -125,8 +125,8 @@ def sync(
     from townvoice.library import open_library
 
     open_library(library, create=False)
-    from townvoice.library import follow as following
-    from townvoice.library.tools import Listening
+    from townvoice.library.adding import follow as following
+    from townvoice.library.analysing.settings import Listening
 
     if not (chosen := following.find_sources(names or ())):
         raise TownVoiceError(NONE_FOLLOWED)
@@ -148,7 +148,7 @@ def sync(
 
 def _outcomes(events: Iterable[Visit | Outcome]) -> Iterator[Outcome]:
     """Tells of each source. A meeting with no recording yet is no failure, and is only counted."""
-    from townvoice.library.follow import Visit
+    from townvoice.library.adding.follow import Visit
 
     unrecorded = []
     for event in events:
@@ -173,7 +173,7 @@ def sources(format: FormatOption = Format.table, library: LibraryOption = None) 
     from townvoice.library import open_library
 
     open_library(library, create=False)
-    from townvoice.library.follow import find_sources, source_row
+    from townvoice.library.adding.follow import find_sources, source_row
 
     rows = [source_row(source) for source in find_sources()]
     if not rows:
@@ -196,7 +196,7 @@ def unfollow(
     from townvoice.library import open_library
 
     open_library(library, create=False)
-    from townvoice.library import follow as following
+    from townvoice.library.adding import follow as following
 
     source, *others = following.find_sources([name])
     if others:

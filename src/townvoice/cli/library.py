@@ -96,7 +96,7 @@ def add(
         )
     open_library(library)
     from townvoice.library import adding
-    from townvoice.library.tools import Listening
+    from townvoice.library.analysing.settings import Listening
 
     listening = Listening(speech_options(whisper, embedder, language, vocabulary, device, draft), bool(draft))
     with progress_bar() as progress:

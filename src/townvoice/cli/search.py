@@ -19,7 +19,7 @@ from townvoice.cli.output import Format, FormatOption, print_rows, say
 from townvoice.clock import timestamp
 
 if TYPE_CHECKING:
-    from townvoice.library.hits import Hit
+    from townvoice.library.search.hits import Hit
 
 commands = typer.Typer()
 

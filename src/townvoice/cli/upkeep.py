@@ -43,8 +43,8 @@ def list_meetings(
 ) -> None:
     """List the library's meetings and documents, the newest first."""
     _open(library)
+    from townvoice.library.export.records import MEETING_COLUMNS, meeting_row
     from townvoice.library.queries import meetings
-    from townvoice.library.records import MEETING_COLUMNS, meeting_row
 
     rows = [
         meeting_row(meeting)
@@ -147,7 +147,7 @@ def backup(
 ) -> None:
     """Copy the library, even while it is in use."""
     _open(library)
-    from townvoice.library.backups import back_up
+    from townvoice.library.upkeep.backups import back_up
 
     say(f"Copied the library to {back_up(folder)}. It holds unmasked words and accounts: keep it private.")
 

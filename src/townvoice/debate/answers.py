@@ -10,7 +10,7 @@ from townvoice.debate.passages import is_withheld, view_of
 from townvoice.debate.threads import open_questions
 from townvoice.library.models import Meeting, Status
 from townvoice.library.published import Sentence
-from townvoice.library.words import tokens
+from townvoice.revision.words import tokens
 
 STEM = 5  # letters enough to make "replace" meet "replacing"
 

@@ -8,7 +8,7 @@ from townvoice.debate.models import Passage, Post, State
 from townvoice.debate.passages import passage_at, view_of
 from townvoice.debate.posting import keep, placed
 from townvoice.library.models import Meeting
-from townvoice.library.transactions import writing
+from townvoice.library.store.transactions import writing
 
 
 class Said(NamedTuple):

@@ -6,11 +6,11 @@ from dataclasses import asdict, replace
 
 from townvoice.debate.models import Passage
 from townvoice.errors import TownVoiceError
-from townvoice.library.anchors import Anchor
 from townvoice.library.models import Meeting
 from townvoice.library.published import Sentence, View
-from townvoice.library.transactions import writing
+from townvoice.library.store.transactions import writing
 from townvoice.privacy import MASK
+from townvoice.revision.anchors import Anchor
 from townvoice.web.transcript import layout_of
 
 

@@ -9,7 +9,7 @@ from townvoice.debate.models import Passage, Post, Report, State, TrustedAuthor
 from townvoice.debate.relations import RELATIONS
 from townvoice.errors import TownVoiceError
 from townvoice.library.models import Meeting
-from townvoice.library.transactions import writing
+from townvoice.library.store.transactions import writing
 
 LONGEST_POST = 4000
 LONGEST_REASON = 500

@@ -5,9 +5,9 @@ from functools import lru_cache
 from pathlib import Path
 
 from townvoice.library import corrections, current_library
-from townvoice.library.anchors import Anchor
 from townvoice.library.models import Action, Correction, Meeting, Remark, Turn
-from townvoice.library.words import Words
+from townvoice.revision.anchors import Anchor
+from townvoice.revision.words import Words
 
 DOUBTFUL_BELOW = 0.9
 SHORTEST_REMARK = 100  # characters

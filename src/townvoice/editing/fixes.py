@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from townvoice.errors import TownVoiceError
 from townvoice.library import corrections
 from townvoice.library.models import Meeting, Remark
-from townvoice.library.transactions import writing
-from townvoice.library.words import Span, Words, tokens
+from townvoice.library.store.transactions import writing
+from townvoice.revision.words import Span, Words, tokens
 
 MOST_REDACTIONS = 20
 

@@ -7,7 +7,7 @@ from townvoice.accounts.forms import Form
 from townvoice.editing.uploads import SUFFIXES
 from townvoice.errors import TownVoiceError
 from townvoice.library.entries import typed_date
-from townvoice.library.towns import town_slug
+from townvoice.library.store.towns import town_slug
 from townvoice.sources import is_web_url
 
 

@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from townvoice.library import current_library
 from townvoice.library.models import Meeting
-from townvoice.library.recordings import UPLOADS
+from townvoice.library.store.recordings import UPLOADS
 
 
 class Upload(models.Model):

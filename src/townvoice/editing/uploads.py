@@ -17,7 +17,7 @@ from townvoice import readers, speech
 from townvoice.editing.models import Upload
 from townvoice.errors import TownVoiceError
 from townvoice.library import current_library
-from townvoice.library.transactions import writing
+from townvoice.library.store.transactions import writing
 
 SUFFIXES = (*readers.SUFFIXES, *speech.SUFFIXES)
 MOST_AT_ONCE = 4

@@ -12,18 +12,18 @@ from django.utils import timezone
 
 from townvoice import remarks
 from townvoice.errors import TownVoiceError
-from townvoice.library.anchors import Anchor
+from townvoice.library.analysing.preparing import Earlier, pins, prepare
+from townvoice.library.analysing.settings import AnalysisSettings
+from townvoice.library.analysing.settled import RELABELLING, Settled
 from townvoice.library.folder import current_library
 from townvoice.library.models import Action, Correction, Meeting, Remark, Status, Transcript, Turn
-from townvoice.library.packing import unpack_original, unpack_remarks
-from townvoice.library.preparing import Earlier, pins, prepare
-from townvoice.library.replay import Edit, replay
-from townvoice.library.settled import RELABELLING, Settled
-from townvoice.library.storing import store
-from townvoice.library.tools import Tools
-from townvoice.library.transactions import snapshot, writing
-from townvoice.library.words import TOKEN, Span, Words, common_length
+from townvoice.library.store.blobs import unpack_original, unpack_remarks
+from townvoice.library.store.rows import store
+from townvoice.library.store.transactions import snapshot, writing
 from townvoice.meeting import KINDS, ROLES
+from townvoice.revision.anchors import Anchor
+from townvoice.revision.replay import Edit, replay
+from townvoice.revision.words import TOKEN, Span, Words, common_length
 
 LABELS: dict[str, tuple[str, ...]] = {"section": KINDS, "role": ROLES, "kind": KINDS}
 LONGEST_NAME = 200
@@ -50,7 +50,7 @@ def set_name(remark: Remark, name: str, *, author: str = "") -> Correction:
 
 
 def set_topic(remark: Remark, topic: str, *, author: str = "") -> Correction:
-    names = Tools.of(current_library()).taxonomy.names
+    names = AnalysisSettings.of(current_library()).taxonomy.names
     for name in names:
         if name.casefold() == topic.strip().casefold():
             return _about_remark(remark, Action.TOPIC, name, author)
@@ -144,7 +144,7 @@ def explain(meeting: Meeting) -> list[list[str]]:
         replace(labelled, likeness=turn.likeness, opening=turn.opening)
         for turn, labelled in zip(state.words.turns, stored, strict=True)
     )
-    model = Tools.of(current_library()).model
+    model = AnalysisSettings.of(current_library()).model
     return remarks.explain(replace(original, turns=turns), model=model, pins=pins(state))
 
 
@@ -164,7 +164,7 @@ def settled_labels(meeting: Meeting) -> Settled | None:
     return Settled(current_words(meeting).turns, unpack_remarks(found), meeting.model)
 
 
-def apply_log(meeting: Meeting, tools: Tools, action: str = "") -> None:
+def apply_log(meeting: Meeting, settings: AnalysisSettings, action: str = "") -> None:
     """Inside `writing()`, after a fix of that `action` was made, undone or redone."""
     transcript = Transcript.objects.get(meeting=meeting)
     rows = list(Turn.objects.filter(meeting=meeting))
@@ -173,11 +173,11 @@ def apply_log(meeting: Meeting, tools: Tools, action: str = "") -> None:
     original = unpack_original(transcript.original)
     edits, document = edits_of(meeting), meeting.kind == "document"
     settled = None if action in RELABELLING else settled_labels(meeting)
-    store(meeting, prepare(original, tools, edits, document=document, earlier=earlier, settled=settled))
+    store(meeting, prepare(original, settings, edits, document=document, earlier=earlier, settled=settled))
 
 
 def _correct(meeting: Meeting, action: str, author: str, place: Place) -> Correction:
-    tools, seen = Tools.of(current_library()), meeting.revision
+    settings, seen = AnalysisSettings.of(current_library()), meeting.revision
     with writing():
         fresh = Meeting.objects.filter(pk=meeting.pk, status=Status.ANALYSED, revision=seen).first()
         if fresh is None:
@@ -186,18 +186,18 @@ def _correct(meeting: Meeting, action: str, author: str, place: Place) -> Correc
         passage, value = place(words)
         anchor = asdict(Anchor.over(words, passage))
         correction = fresh.corrections.create(action=action, anchor=anchor, value=value, author=author)
-        apply_log(fresh, tools, action)
+        apply_log(fresh, settings, action)
     meeting.refresh_from_db()
     return correction
 
 
 def _set_undone(correction: Correction, undone: bool) -> None:
-    tools = Tools.of(current_library())
+    settings = AnalysisSettings.of(current_library())
     with writing():
         correction.undone_at = timezone.now() if undone else None
         correction.save(update_fields=["undone_at"])
         correction.meeting.refresh_from_db()
-        apply_log(correction.meeting, tools, correction.action)
+        apply_log(correction.meeting, settings, correction.action)
 
 
 def _about_remark(remark: Remark, action: str, value: str, author: str) -> Correction:

@@ -8,13 +8,13 @@ from typing import Any
 
 from townvoice import meeting as plain
 from townvoice.errors import TownVoiceError
-from townvoice.library.anchors import Anchor
 from townvoice.library.corrections import current_words
 from townvoice.library.models import Labelling, Meeting, Status, Transcript
-from townvoice.library.packing import unpack_original
-from townvoice.library.replay import covered_turns
-from townvoice.library.transactions import snapshot, writing
-from townvoice.library.words import Words
+from townvoice.library.store.blobs import unpack_original
+from townvoice.library.store.transactions import snapshot, writing
+from townvoice.revision.anchors import Anchor
+from townvoice.revision.replay import covered_turns
+from townvoice.revision.words import Words
 
 CHOICES: dict[str, tuple[str, ...]] = {"section": plain.KINDS, "role": ("other", "public", "official")}
 

@@ -11,7 +11,7 @@ from django.db.models import Q, QuerySet
 
 from townvoice.errors import TownVoiceError
 from townvoice.library.models import Meeting, Remark, Town
-from townvoice.library.towns import matching_towns
+from townvoice.library.store.towns import matching_towns
 
 if TYPE_CHECKING:
     from townvoice.topics import Record

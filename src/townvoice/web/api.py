@@ -9,10 +9,10 @@ from ninja.errors import HttpError
 
 from townvoice.errors import TownVoiceError
 from townvoice.library import queries
-from townvoice.library.hits import Hit
 from townvoice.library.models import Meeting, Remark, Status
 from townvoice.library.published import find_remark
 from townvoice.library.search import search
+from townvoice.library.search.hits import Hit
 from townvoice.topics import Finding, Share
 from townvoice.web import hits, rising, trends
 from townvoice.web.api_docs import PlainDocs

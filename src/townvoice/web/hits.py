@@ -8,8 +8,8 @@ from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 from ninja import Field, Schema
 
-from townvoice.library.hits import Hit
-from townvoice.library.records import without_names
+from townvoice.library.export.records import without_names
+from townvoice.library.search.hits import Hit
 from townvoice.meeting import CUT
 from townvoice.web import wording
 

@@ -13,7 +13,7 @@ from townvoice.library import current_library
 from townvoice.library.entries import typed_date
 from townvoice.library.models import Meeting, Town
 from townvoice.library.queries import Filters
-from townvoice.library.query import LONGEST
+from townvoice.library.search.syntax import LONGEST
 from townvoice.web.wording import PERIODS
 
 SCOPES = {"remarks": "Public remarks", "speech": "Everything said", "documents": "Documents"}

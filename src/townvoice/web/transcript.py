@@ -14,7 +14,7 @@ from townvoice.clock import timestamp
 from townvoice.library import current_library
 from townvoice.library.models import Meeting, Remark, Turn
 from townvoice.library.published import Sentence, View
-from townvoice.library.words import Span
+from townvoice.revision.words import Span
 from townvoice.salience.result import seconds
 from townvoice.web.salience_chart import Stretch
 from townvoice.web.wording import PERIODS, speaker_label

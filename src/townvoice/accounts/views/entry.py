@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 from townvoice.accounts import forms, limits, links, people
 from townvoice.accounts.access import account, form_page, members_only, onward, refusals
 from townvoice.errors import TownVoiceError
-from townvoice.library.transactions import writing
+from townvoice.library.store.transactions import writing
 
 LINK_USED = "This link has just been used."
 

@@ -17,11 +17,11 @@ from townvoice.debate.passages import passage_at, sentence_saying, view_of
 from townvoice.debate.rdf.annotations import Annotation, Place, annotation_nodes, read_annotation
 from townvoice.debate.rdf.syntax import AS, SUFFIXES, parse
 from townvoice.errors import TownVoiceError
-from townvoice.library.anchors import Anchor
 from townvoice.library.models import Meeting, Status
 from townvoice.library.published import Sentence, View
-from townvoice.library.towns import town_slug
-from townvoice.library.transactions import StorageError, writing
+from townvoice.library.store.towns import town_slug
+from townvoice.library.store.transactions import StorageError, writing
+from townvoice.revision.anchors import Anchor
 
 LARGEST_FILE = 30_000_000
 LONGEST_NAME = 150

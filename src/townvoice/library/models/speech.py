@@ -7,7 +7,7 @@ from typing import ClassVar
 from django.db import models
 
 from townvoice import meeting as plain
-from townvoice.library.masking import excerpt
+from townvoice.library.analysing.masking import excerpt
 from townvoice.library.models.meetings import AgendaItem, Meeting
 
 

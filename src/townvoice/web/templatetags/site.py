@@ -7,7 +7,7 @@ from django.urls import reverse
 from django.utils.html import format_html
 
 from townvoice import clock, sources
-from townvoice.library.towns import town_slug
+from townvoice.library.store.towns import town_slug
 from townvoice.web import wording
 from townvoice.web.trends import Trend
 

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_safe
 
 from townvoice.library import queries
 from townvoice.library.models import Meeting, Remark, Source, Status, Town
-from townvoice.library.towns import matching_towns
+from townvoice.library.store.towns import matching_towns
 from townvoice.topics import OTHER
 from townvoice.web.rising import rising
 from townvoice.web.search_form import SearchForm

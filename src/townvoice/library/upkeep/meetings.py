@@ -8,19 +8,19 @@ from pathlib import Path
 from django.db import models
 
 from townvoice.errors import TownVoiceError
-from townvoice.library.backups import back_up
+from townvoice.library.analysing.preparing import Prepared, related_passages
+from townvoice.library.analysing.settings import AnalysisSettings
+from townvoice.library.analysing.work import analyse_again
 from townvoice.library.corrections import apply_log, edits_of, settled_labels
 from townvoice.library.folder import current_library
-from townvoice.library.indexing import clear_index
 from townvoice.library.models import Meeting, Status, Town, Transcript
-from townvoice.library.preparing import Prepared, related_passages
 from townvoice.library.published import View
-from townvoice.library.recordings import delete_uploads, uploaded
-from townvoice.library.storing import clear, store
-from townvoice.library.tools import Tools
-from townvoice.library.towns import ensure_town
-from townvoice.library.transactions import snapshot, writing
-from townvoice.library.work import analyse_again
+from townvoice.library.search.indexing import clear_index
+from townvoice.library.store.recordings import delete_uploads, uploaded
+from townvoice.library.store.rows import clear, store
+from townvoice.library.store.towns import ensure_town
+from townvoice.library.store.transactions import snapshot, writing
+from townvoice.library.upkeep.backups import back_up
 from townvoice.related import Passages
 from townvoice.sources import is_web_url
 from townvoice.workers import Job, cores, run_jobs
@@ -30,10 +30,10 @@ def reanalyze(
     meetings: Iterable[Meeting], *, jobs: int | None = 1, cluster: str | None = None
 ) -> Iterator[tuple[Meeting, Exception | None]]:
     """From the stored words, with today's models, topics and masking. Corrections and remark ids stay."""
-    tools = Tools.of(current_library())
+    settings = AnalysisSettings.of(current_library())
     waiting = [meeting.pk for meeting in meetings if meeting.status == Status.ANALYSED]
     while waiting:
-        processes, work, waiting = min(jobs or cores(), len(waiting)), _jobs(waiting, tools), []
+        processes, work, waiting = min(jobs or cores(), len(waiting)), _jobs(waiting, settings), []
         for meeting, result in run_jobs(work, processes=processes, cluster=cluster):
             if isinstance(result, Exception):
                 yield meeting, result
@@ -49,7 +49,7 @@ def reanalyze(
                 waiting.append(meeting.pk)
 
 
-def _jobs(ids: list[int], tools: Tools) -> Iterator[Job[Meeting, tuple[Prepared, bytes]]]:
+def _jobs(ids: list[int], settings: AnalysisSettings) -> Iterator[Job[Meeting, tuple[Prepared, bytes]]]:
     for id in ids:
         with snapshot():
             transcript = Transcript.objects.filter(meeting=id).select_related("meeting").first()
@@ -58,7 +58,7 @@ def _jobs(ids: list[int], tools: Tools) -> Iterator[Job[Meeting, tuple[Prepared,
             meeting, edits = transcript.meeting, edits_of(transcript.meeting)
             settled = settled_labels(meeting)
         document = meeting.kind == "document"
-        yield meeting, partial(analyse_again, bytes(transcript.original), tools, edits, document, settled)
+        yield meeting, partial(analyse_again, bytes(transcript.original), settings, edits, document, settled)
 
 
 def reindex() -> int:
@@ -87,7 +87,7 @@ def edit(
     """Change what is said about a meeting. Its id and its remarks' ids stay."""
     if play_url and not is_web_url(play_url):
         raise TownVoiceError(f'"{play_url}" is not a web address. Start it with https://.')
-    tools = Tools.of(current_library())
+    settings = AnalysisSettings.of(current_library())
     with writing():
         meeting.refresh_from_db()
         redated = date not in (None, meeting.date) and meeting.status == Status.ANALYSED
@@ -100,7 +100,7 @@ def edit(
         meeting.revision += 1
         meeting.save()
         if redated:
-            apply_log(meeting, tools)
+            apply_log(meeting, settings)
         _forget_empty_towns()
 
 

@@ -14,9 +14,16 @@ from typing import Any
 from django.utils import timezone
 
 from townvoice.errors import TownVoiceError
+from townvoice.library.export.records import (
+    MEETING_COLUMNS,
+    REMARK_COLUMNS,
+    Columns,
+    Row,
+    meeting_rows,
+    remark_rows,
+)
 from townvoice.library.queries import ANY, Filters
-from townvoice.library.records import MEETING_COLUMNS, REMARK_COLUMNS, Columns, Row, meeting_rows, remark_rows
-from townvoice.library.transactions import snapshot
+from townvoice.library.store.transactions import snapshot
 from townvoice.spreadsheet import csv_lines
 
 NAME = "townvoice-remarks"

@@ -8,11 +8,12 @@ from operator import or_
 from django.db import connection
 from django.db.models import Q
 
-from townvoice.library import indexing, queries
-from townvoice.library.indexing import SPEECH, meeting_id
+from townvoice.library import queries
 from townvoice.library.models import Meeting, Remark, Turn
-from townvoice.library.snippets import Snippet, snippets
-from townvoice.library.transactions import snapshot
+from townvoice.library.search import indexing
+from townvoice.library.search.indexing import SPEECH, meeting_id
+from townvoice.library.search.snippets import Snippet, snippets
+from townvoice.library.store.transactions import snapshot
 
 BATCH = 200
 Found = tuple[int, str, int, int, Snippet]  # key, indexed words, turn, offset in the turn, snippet

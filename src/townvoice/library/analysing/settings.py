@@ -22,13 +22,13 @@ class Listening:
 
 
 @dataclass(frozen=True)
-class Tools:
+class AnalysisSettings:
     taxonomy: topics.Taxonomy
     model_files: Files = ()
     listening: Listening = Listening()
 
     @classmethod
-    def of(cls, library: Library, listening: Listening | None = None) -> Tools:
+    def of(cls, library: Library, listening: Listening | None = None) -> AnalysisSettings:
         """Raises at once if the model or topics are broken, where each meeting would fail in turn."""
         files: Files = ()
         if folder := library.model_folder:

@@ -7,15 +7,15 @@ from dataclasses import asdict
 from typing import TYPE_CHECKING
 
 from townvoice import sources
+from townvoice.library.analysing.masking import PublishedRemark, blanked
 from townvoice.library.folder import current_library
-from townvoice.library.indexing import clear_index, meeting_keys, word_count, write_index
-from townvoice.library.masking import PublishedRemark, blanked
 from townvoice.library.models import AgendaItem, Meeting, Remark, Status, Transcript, Turn
-from townvoice.library.words import overlap
+from townvoice.library.search.indexing import clear_index, meeting_keys, word_count, write_index
 from townvoice.related.store import UnreadableIndexError
+from townvoice.revision.words import overlap
 
 if TYPE_CHECKING:
-    from townvoice.library.preparing import Prepared
+    from townvoice.library.analysing.preparing import Prepared
 
 
 def store(meeting: Meeting, prepared: Prepared, original: bytes | None = None) -> None:

@@ -11,14 +11,14 @@ from filelock import FileLock, Timeout
 
 from townvoice import speech
 from townvoice.errors import TownVoiceError
-from townvoice.library import adding
-from townvoice.library.describing import described
+from townvoice.library.adding import batch as adding
+from townvoice.library.adding.describing import described
+from townvoice.library.analysing.settings import Listening
 from townvoice.library.entries import Entry
 from townvoice.library.folder import current_library
 from townvoice.library.models import Meeting, Source, Status
-from townvoice.library.tools import Listening
-from townvoice.library.towns import checked_slug, ensure_town, matching_towns
-from townvoice.library.transactions import writing
+from townvoice.library.store.towns import checked_slug, ensure_town, matching_towns
+from townvoice.library.store.transactions import writing
 from townvoice.sources import Listing, collect
 from townvoice.sources.selection import Selection
 from townvoice.sources.web import UnavailableError, shown

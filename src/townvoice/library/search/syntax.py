@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from townvoice.errors import TownVoiceError
-from townvoice.library.indexing import APART, CHARACTER, segmented
+from townvoice.library.search.indexing import APART, CHARACTER, segmented
 
 
 def _words(listed: str) -> frozenset[str]:

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 
 from django.db import connection
 
-from townvoice.library.masking import excerpt
+from townvoice.library.analysing.masking import excerpt
 from townvoice.library.models import Meeting, Remark, Turn
-from townvoice.library.words import JAPANESE
 from townvoice.privacy import MASK
+from townvoice.revision.words import JAPANESE
 
 SPEECH, REMARKS = "library_speech_index", "library_remark_index"
 

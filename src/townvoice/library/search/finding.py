@@ -12,13 +12,14 @@ import numpy as np
 from django.db import connection
 from django.db.models import Sum
 
-from townvoice.library import indexing, queries
-from townvoice.library.hits import Hit, load_hits
-from townvoice.library.indexing import MEETING_BITS, REMARKS, SPEECH, WORD_BITS
+from townvoice.library import queries
 from townvoice.library.queries import ANY, Filters
-from townvoice.library.query import Query, parse
-from townvoice.library.ranking import Keys, rank_loose, rank_strict
-from townvoice.library.transactions import snapshot
+from townvoice.library.search import indexing
+from townvoice.library.search.hits import Hit, load_hits
+from townvoice.library.search.indexing import MEETING_BITS, REMARKS, SPEECH, WORD_BITS
+from townvoice.library.search.ranking import Keys, rank_loose, rank_strict
+from townvoice.library.search.syntax import Query, parse
+from townvoice.library.store.transactions import snapshot
 
 Scope = Literal["speech", "remarks", "documents"]
 Order = Literal["relevance", "newest"]

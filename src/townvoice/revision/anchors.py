@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from itertools import pairwise
 
-from townvoice.library.words import Alignment, Span, Words, tokens
+from townvoice.revision.words import Alignment, Span, Words, tokens
 
 CONTEXT = 12  # words kept on each side
 END = 24  # a long quote is found by this many words at each end

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from townvoice import names, privacy
-from townvoice.library.replay import REWRITES, Replay
-from townvoice.library.words import overlap, tokens
 from townvoice.meeting import CUT, Remark
+from townvoice.revision.replay import REWRITES, Replay
+from townvoice.revision.words import overlap, tokens
 
 Masks = Sequence[Sequence[int]]  # [start, end] pairs
 

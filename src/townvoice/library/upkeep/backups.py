@@ -8,7 +8,7 @@ from pathlib import Path
 
 from townvoice.errors import TownVoiceError
 from townvoice.library.folder import BUSY_SECONDS, DATABASE, current_library
-from townvoice.library.recordings import copy_uploads
+from townvoice.library.store.recordings import copy_uploads
 
 COPIED = ("secret.key", "topics.toml", "model", "related")
 

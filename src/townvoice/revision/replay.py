@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
-from townvoice.library.anchors import Anchor
-from townvoice.library.words import Alignment, Words, overlap, token_spans, tokens
 from townvoice.meeting import Turn
+from townvoice.revision.anchors import Anchor
+from townvoice.revision.words import Alignment, Words, overlap, token_spans, tokens
 
 HIDING = ("withhold", "redact")
 

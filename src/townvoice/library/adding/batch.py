@@ -9,16 +9,16 @@ from pathlib import Path
 from townvoice import speech
 from townvoice.errors import TownVoiceError
 from townvoice.library import upkeep
-from townvoice.library.dating import Names, date_note
-from townvoice.library.describing import described, rows_for, save_with_agenda
+from townvoice.library.adding.dating import Names, date_note
+from townvoice.library.adding.describing import described, rows_for, save_with_agenda
+from townvoice.library.analysing.settings import AnalysisSettings, Listening
+from townvoice.library.analysing.work import Analysed, analyse_entry
 from townvoice.library.entries import Entry
 from townvoice.library.folder import current_library
 from townvoice.library.models import Meeting, Status
-from townvoice.library.storing import store
-from townvoice.library.tools import Listening, Tools
-from townvoice.library.towns import town_slug
-from townvoice.library.transactions import writing
-from townvoice.library.work import Analysed, analyse_entry
+from townvoice.library.store.rows import store
+from townvoice.library.store.towns import town_slug
+from townvoice.library.store.transactions import writing
 from townvoice.sources import Listing, NoRecordingError, is_web_url
 from townvoice.sources.dates import possible_dates
 from townvoice.workers import Job, cores, run_jobs
@@ -46,7 +46,7 @@ def add(
 
     `progress` hears of transcription when that is done in this process.
     """
-    tools = Tools.of(current_library(), listening)
+    settings = AnalysisSettings.of(current_library(), listening)
     waiting: dict[tuple[str, str], Task] = {}
     repeats, names = [], Names()
     for entry in entries:
@@ -61,7 +61,7 @@ def add(
             yield Outcome(entry, "known", known)
         elif waiting.setdefault((town_slug(entry.town), identity), task) is not task:
             repeats.append(task)
-    yield from _keep_all(_analysed(list(waiting.values()), tools, jobs, cluster, progress), names)
+    yield from _keep_all(_analysed(list(waiting.values()), settings, jobs, cluster, progress), names)
     for entry, identity in repeats:
         if known := _already_had(entry, identity):
             yield Outcome(entry, "known", known)
@@ -150,13 +150,17 @@ def _already_had(entry: Entry, identity: str) -> Meeting | None:
 
 
 def _analysed(
-    tasks: list[Task], tools: Tools, jobs: int | None, cluster: str | None, progress: speech.Progress | None
+    tasks: list[Task],
+    settings: AnalysisSettings,
+    jobs: int | None,
+    cluster: str | None,
+    progress: speech.Progress | None,
 ) -> Iterator[tuple[Task, list[Analysed] | Exception]]:
     def job(task: Task) -> Job[Task, list[Analysed]]:
         entry = task[0]
         content = entry.input.read_bytes() if cluster and isinstance(entry.input, Path) else None
         return task, partial(
-            analyse_entry, entry, tools, content, None if cluster or processes > 1 else progress
+            analyse_entry, entry, settings, content, None if cluster or processes > 1 else progress
         )
 
     # Recordings are transcribed one at a time, so more processes would not help them.

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass
 
-from townvoice.library.indexing import PIECE, readable
+from townvoice.library.search.indexing import PIECE, readable
 
 TOKENIZER = "porter unicode61 remove_diacritics 2"  # as in the migration
 WORDS = 40

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from townvoice.library.entries import Entry
 from townvoice.library.models import Meeting
-from townvoice.library.towns import town_slug
+from townvoice.library.store.towns import town_slug
 from townvoice.sources.dates import date_order, find_date, possible_dates
 
 

@@ -13,14 +13,14 @@ from platformdirs import user_cache_path
 
 from townvoice import pipeline, readers, speech
 from townvoice.errors import TownVoiceError
+from townvoice.library.analysing.preparing import Prepared, prepare, with_turns
+from townvoice.library.analysing.settings import AnalysisSettings
+from townvoice.library.analysing.settled import Settled
 from townvoice.library.entries import Entry
-from townvoice.library.packing import pack_original, unpack_original
-from townvoice.library.preparing import Prepared, prepare, with_turns
-from townvoice.library.replay import Edit
-from townvoice.library.settled import Settled
-from townvoice.library.tools import Tools
-from townvoice.library.words import tokens
+from townvoice.library.store.blobs import pack_original, unpack_original
 from townvoice.meeting import Meeting, Segment
+from townvoice.revision.replay import Edit
+from townvoice.revision.words import tokens
 from townvoice.sources import Fetched, Listing
 
 GAP_SECONDS = 120
@@ -37,14 +37,17 @@ class Analysed:
 
 
 def analyse_entry(
-    entry: Entry, tools: Tools, content: bytes | None = None, progress: speech.Progress | None = None
+    entry: Entry,
+    settings: AnalysisSettings,
+    content: bytes | None = None,
+    progress: speech.Progress | None = None,
 ) -> list[Analysed]:
     """`content` stands for a file that this machine cannot see."""
     document = entry.kind == "document"
     with _on_disk(entry, content, progress) as (path, fetched):
         try:
-            meetings = [readers.read_document(path)] if document else _load(path, tools, progress)
-            found = [analyse(meeting, tools, document=document, fetched=fetched) for meeting in meetings]
+            meetings = [readers.read_document(path)] if document else _load(path, settings, progress)
+            found = [analyse(meeting, settings, document=document, fetched=fetched) for meeting in meetings]
         except TownVoiceError as error:
             raise TownVoiceError(str(error).replace(str(path), str(entry))) from None
     if fetched and len(found) > 1:
@@ -53,22 +56,22 @@ def analyse_entry(
 
 
 def analyse_again(
-    packed: bytes, tools: Tools, edits: Sequence[Edit], document: bool, settled: Settled | None
+    packed: bytes, settings: AnalysisSettings, edits: Sequence[Edit], document: bool, settled: Settled | None
 ) -> tuple[Prepared, bytes]:
     original = unpack_original(packed)
-    original = original if settled else with_turns(original, tools, document=document)
-    return prepare(original, tools, edits, document=document, settled=settled), pack_original(original)
+    original = original if settled else with_turns(original, settings, document=document)
+    return prepare(original, settings, edits, document=document, settled=settled), pack_original(original)
 
 
 def analyse(
-    meeting: Meeting, tools: Tools, *, document: bool = False, fetched: Fetched | None = None
+    meeting: Meeting, settings: AnalysisSettings, *, document: bool = False, fetched: Fetched | None = None
 ) -> Analysed:
-    original = with_turns(meeting, tools, document=document)
+    original = with_turns(meeting, settings, document=document)
     if not original.turns:
         raise TownVoiceError(f"{meeting.name}: no speech was found in it. Check that it is the right file.")
     words = " ".join(token for turn in original.turns for token in tokens(turn.text) if token.isalnum())
     return Analysed(
-        prepare(original, tools, document=document),
+        prepare(original, settings, document=document),
         pack_original(original),
         hashlib.sha256(words.encode()).hexdigest(),
         caption_gaps(meeting.segments, fetched.listing.duration if fetched else None),
@@ -124,10 +127,10 @@ def _on_disk(
             yield copy, None
 
 
-def _load(path: Path, tools: Tools, progress: speech.Progress | None) -> list[Meeting]:
+def _load(path: Path, settings: AnalysisSettings, progress: speech.Progress | None) -> list[Meeting]:
     if not speech.is_recording(path):
         return pipeline.load(path)
     # One recording at a time on a machine: each already uses every core, and gigabytes of memory.
     with FileLock(user_cache_path("townvoice", ensure_exists=True) / "transcribing.lock"):
-        model = tools.model if tools.listening.draft else None
-        return pipeline.load(path, tools.listening.options, progress=progress, public_by=model)
+        model = settings.model if settings.listening.draft else None
+        return pipeline.load(path, settings.listening.options, progress=progress, public_by=model)

@@ -7,14 +7,14 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal
 
 from townvoice import pipeline, related, remarks, salience, topics
-from townvoice.library.masking import Masks, PublishedRemark, blanked, publish_remark, turn_masks
-from townvoice.library.packing import pack_remarks
-from townvoice.library.replay import Edit, Replay, covered_turns, replay
-from townvoice.library.settled import Settled
+from townvoice.library.analysing.masking import Masks, PublishedRemark, blanked, publish_remark, turn_masks
+from townvoice.library.analysing.settled import Settled
+from townvoice.library.store.blobs import pack_remarks
 from townvoice.meeting import Meeting, Remark, Turn
+from townvoice.revision.replay import Edit, Replay, covered_turns, replay
 
 if TYPE_CHECKING:
-    from townvoice.library.tools import Tools
+    from townvoice.library.analysing.settings import AnalysisSettings
 
 
 @dataclass(frozen=True)
@@ -44,18 +44,18 @@ class Prepared:
     subjects: Subjects | None  # None where a correction left the words and their masks as they were
 
 
-def with_turns(meeting: Meeting, tools: Tools, *, document: bool = False) -> Meeting:
+def with_turns(meeting: Meeting, settings: AnalysisSettings, *, document: bool = False) -> Meeting:
     """The turns that corrections are played over. A document has one for each paragraph."""
     if document:
         turns = tuple(Turn(segment.text) for segment in meeting.segments)
     else:
-        turns = remarks.make_turns(replace(meeting, turns=()), model=tools.model).turns
+        turns = remarks.make_turns(replace(meeting, turns=()), model=settings.model).turns
     return replace(meeting, turns=tuple(turn for turn in turns if turn.text.strip()))
 
 
 def prepare(
     original: Meeting,
-    tools: Tools,
+    settings: AnalysisSettings,
     edits: Sequence[Edit] = (),
     *,
     document: bool = False,
@@ -68,17 +68,19 @@ def prepare(
     checked = settled.laid_over(meeting) if settled else None
     if earlier:
         if original.language == "en" and not document:
-            meeting = checked or remarks.find_remarks(meeting, model=tools.model, pins=pins(state))
-            meeting = _with_topics(meeting, tools, earlier)
+            meeting = checked or remarks.find_remarks(meeting, model=settings.model, pins=pins(state))
+            meeting = _with_topics(meeting, settings, earlier)
         measured = salience.Salience.from_bytes(earlier.salience)
         if not same_words:
             measured = salience.measure(meeting, previous=(earlier.turns, measured))
     elif checked:
-        meeting, measured = pipeline.with_topics(checked, tools.taxonomy), salience.measure(checked)
+        meeting, measured = pipeline.with_topics(checked, settings.taxonomy), salience.measure(checked)
     elif document:
         measured = salience.measure(meeting)
     else:
-        analysis = pipeline.analyze(meeting, model=tools.model, pins=pins(state), taxonomy=tools.taxonomy)
+        analysis = pipeline.analyze(
+            meeting, model=settings.model, pins=pins(state), taxonomy=settings.taxonomy
+        )
         meeting, measured = analysis.meeting, analysis.salience
     masks, subjects = turn_masks(state, meeting.remarks), None
     if not (earlier and same_words and [list(map(list, spans)) for spans in masks] == list(earlier.masks)):
@@ -113,10 +115,10 @@ def pins(state: Replay) -> list[remarks.Pin]:
     ]
 
 
-def _with_topics(meeting: Meeting, tools: Tools, earlier: Earlier) -> Meeting:
+def _with_topics(meeting: Meeting, settings: AnalysisSettings, earlier: Earlier) -> Meeting:
     known = {remark.text: remark for remark in earlier.remarks}
     if fresh := [remark for remark in meeting.remarks if remark.text not in known]:
-        known |= {remark.text: remark for remark in topics.assign_topics(fresh, taxonomy=tools.taxonomy)}
+        known |= {remark.text: remark for remark in topics.assign_topics(fresh, taxonomy=settings.taxonomy)}
     carried = ("topic", "topic_confidence", "runner_up", "gist")
     found = (
         replace(remark, **{name: getattr(known[remark.text], name) for name in carried})

@@ -8,8 +8,8 @@ from django.db.models import Q, QuerySet
 from townvoice import privacy, speech
 from townvoice.library.entries import Entry
 from townvoice.library.models import AgendaItem, Meeting, Status
-from townvoice.library.recordings import stored_path
-from townvoice.library.towns import ensure_town, town_slug
+from townvoice.library.store.recordings import stored_path
+from townvoice.library.store.towns import ensure_town, town_slug
 from townvoice.sources import Listing
 from townvoice.sources.dates import find_date
 

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from townvoice.errors import TownVoiceError
-from townvoice.library.anchors import CONTEXT, Anchor
 from townvoice.library.folder import current_library
 from townvoice.library.models import Meeting, Remark, Status, Transcript, Turn
-from townvoice.library.transactions import snapshot
-from townvoice.library.words import Span, Words
+from townvoice.library.store.transactions import snapshot
 from townvoice.privacy import MASK
+from townvoice.revision.anchors import CONTEXT, Anchor
+from townvoice.revision.words import Span, Words
 from townvoice.salience import Salience
 from townvoice.salience.result import seconds
 

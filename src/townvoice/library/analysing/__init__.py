@@ -1,0 +1,1 @@
+"""What a worker does for the library. Nothing here uses the database."""
