@@ -2,10 +2,36 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from itertools import accumulate
+
+from townvoice import names
+from townvoice.meeting import Meeting
 
 MASK = "[withheld]"
 Span = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Masks:
+    """What to hide in a meeting. Each field holds, for each turn, spans of characters in order and apart."""
+
+    details: list[list[Span]]  # home addresses, phone numbers and e-mail: hidden in all that is published
+    names: list[list[Span]]  # the public speakers' names: hidden as well in bulk outputs
+
+
+def find_masks(meeting: Meeting, agenda: str = "") -> Masks:
+    """Find what to hide in a meeting whose remarks are found. `agenda` is the text of the town's agenda."""
+    mentions = [names.speaker_mentions(meeting, remark) for remark in meeting.remarks]
+    return Masks(
+        spans_by_turn([turn.text for turn in meeting.turns]),
+        [_merged(span for spans in mentions for span in spans[at]) for at in range(len(meeting.turns))],
+    )
+
+
+def masks_version() -> str:
+    """Return a string that changes whenever a release may find other names or masks in the same words."""
+    return "1"
 
 
 def spans_by_turn(turns: Sequence[str]) -> list[list[Span]]:

@@ -2,13 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 
-from townvoice import names
 from townvoice.meeting import CUT, Remark, Turn
 from townvoice.remarks.words import FUNCTION_WORDS, split_words
 
 LONGEST_INTERRUPTION = 60  # words
 LONGEST_SILENCE = 90.0  # seconds
-CALL_WORDS = 60
 FEWEST_WORDS = 3
 COURTESIES = frozenset(
     split_words("hi hello hey good morning afternoon evening thank thanks much okay ok yes yeah oh um uh")
@@ -72,11 +70,6 @@ def remark(meeting: str, turns: Sequence[Turn], group: Sequence[int]) -> Remark:
     text = " ".join(
         turns[at].text if at == group[0] or at - 1 in group else f"{CUT} {turns[at].text}" for at in group
     )
-    call: list[Turn] = []
-    for turn in reversed(turns[max(group[0] - 4, 0) : group[0]]):
-        if turn.kind != "other" or size(call) >= CALL_WORDS:
-            break
-        call.insert(0, turn)
     longest = max(own, key=lambda turn: len(turn.text))
     return Remark(
         meeting,
@@ -84,7 +77,7 @@ def remark(meeting: str, turns: Sequence[Turn], group: Sequence[int]) -> Remark:
         own[0].start,
         own[-1].end,
         longest.speaker,
-        names.speaker_name(" ".join(turn.text for turn in call), text),
+        None,
         round(sum(turn.confidence * size([turn]) for turn in own) / size(own), 3),
         text,
         tuple(group),

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-from townvoice import psl
+from townvoice import names, psl
 from townvoice.errors import TownVoiceError, naming
 from townvoice.meeting import Kind, Meeting, Turn
 from townvoice.remarks import atoms, encoder, genai, turns
@@ -81,7 +81,7 @@ def find_remarks(
         )
     continues = {pin.turn: pin.value == "continues" for pin in pins if pin.field == "remark"}
     found = assemble(meeting.name, spoken, continues)
-    return replace(meeting, turns=spoken, remarks=found, model=model.version)
+    return names.name_speakers(replace(meeting, turns=spoken, remarks=found, model=model.version))
 
 
 def genai_sections(name: str, spoken: Sequence[Turn], llm: str | None) -> Sequence[Kind]:
