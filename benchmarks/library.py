@@ -139,7 +139,7 @@ def correct(data: Path, folder: Path) -> None:
     """On the longest meeting of up to five hours. The first fix loads the models."""
     from townvoice.library import corrections as fix
     from townvoice.library.models import Meeting
-    from townvoice.revision.words import Span
+    from townvoice.spans import TurnSpan
 
     meeting = Meeting.objects.filter(remark_count__gt=2, duration__lte=5 * 3600).latest("words")
     turn = meeting.turns.get(position=meeting.remarks.first().turns[0])
@@ -149,7 +149,7 @@ def correct(data: Path, folder: Path) -> None:
         "role": lambda: fix.set_label(meeting, "role", "other", turn.position),
         "words": lambda: fix.fix_words(meeting, turn.position, f"Well, {turn.original}"),
         "join": lambda: fix.join(meeting, turn.position),
-        "redact": lambda: fix.redact(meeting, Span(turn.position, 0, 20)),
+        "redact": lambda: fix.redact(meeting, TurnSpan(turn.position, 0, 20)),
     }
     for name, call in fixes.items():
         wall, cpu = timed(call)

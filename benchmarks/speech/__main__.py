@@ -16,12 +16,12 @@ from benchmarks.speech.running import measure, townvoice
 from benchmarks.speech.script import COMMENTS, script
 from benchmarks.speech.splice import RATE, splice, write_wav
 from townvoice.hub import fetch_model
+from townvoice.spans import overlap
 from townvoice.speech import Options
 from townvoice.speech.audio import decode, open_recording
 from townvoice.speech.convert import whisper_folder
 from townvoice.speech.journal import Journal
 from townvoice.speech.networks import Segmenter, load_embedder
-from townvoice.speech.spans import overlap
 from townvoice.speech.speakers import diarize
 from townvoice.speech.voices import Talk
 

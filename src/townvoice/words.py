@@ -1,4 +1,4 @@
-"""English words as topics and related passages count them."""
+"""English words: their stems, and which of them say nothing of a subject."""
 
 import re
 from collections.abc import Iterator
@@ -10,22 +10,25 @@ IRREGULAR = {"children": "child", "women": "woman", "men": "man", "buses": "bus"
 SINGULAR_IN_S = frozenset({"news", "series", "species", "always", "perhaps", "sometimes", "does", "goes"})
 
 _FUNCTION_WORDS = """
-a about above across actually after again against ago ah all almost along already also although always am
-among an and another any anybody anyone anything anyway are aren't around as at away back basically be because
-been before being between both but by came can can't cannot certainly come comes coming could couldn't did
-didn't do does doesn't doing don't done down during each either else enough especially etc even ever every
-everybody everyone everything few for from further get gets getting go goes going gonna got gotten had hadn't
-has hasn't have haven't having he he'd he'll her here herself him himself his how however i i'd i'll i'm i've
-if in including instead into is isn't it it'll its itself just kind know let like literally lot made make
-makes making many may maybe me mean might more most much must my myself neither never no nobody none nor not
-nothing now of off oh ok okay on once one only onto or other others our ours ourselves out over own per
-perhaps pretty probably put quite rather really said same say saying says see seem seems several shall she
-she'd should shouldn't since so some somebody someone something sometimes sort still such sure take than that
-the their theirs them themselves then there therefore these they they'd they'll they're they've thing things
-think this those though through throughout to too toward towards two three uh um under until up upon us very
-via wanna want wanted wants was wasn't way we we'd we'll we're we've well went were weren't what whatever when
-where whether which while who whom whose why will with within without won't would wouldn't yeah yes yet you
-you'd you'll you're you've your yours yourself
+a about above across after against all along also although am among an and another any anybody anyone anything
+are aren't around as at be because been before being between both but by can can't cannot could couldn't did
+didn't do does doesn't doing don't during each either every everybody everyone everything few for from had
+hadn't has hasn't have haven't having he he'd he'll her here herself him himself his how however i i'd i'll
+i'm i've if in into is isn't it it'll its itself many may me might more most much must my myself neither no
+nobody none nor not nothing of on onto or other others our ours ourselves over per several shall she she'd
+should shouldn't since so some somebody someone something such than that the their theirs them themselves then
+there therefore these they they'd they'll they're they've this those though through throughout to too toward
+towards under until upon us via was wasn't we we'd we'll we're we've were weren't what whatever when where
+whether which while who whom whose why will with within without won't would wouldn't you you'd you'll you're
+you've your yours yourself
+"""
+_FILLERS = """
+actually again ago ah almost already always anyway away back basically came certainly come comes coming done
+down else enough especially etc even ever further get gets getting go goes going gonna got gotten including
+instead just kind know let like literally lot made make makes making maybe mean never now off oh ok okay once
+one only out own perhaps pretty probably put quite rather really said same say saying says see seem seems
+sometimes sort still sure take thing things think two three uh um up very wanna want wanted wants way well
+went yeah yes yet
 """
 _COURTESIES = """
 afternoon appreciate calling council councilman councilmember councilwoman evening good hello hey hi madam
@@ -60,8 +63,8 @@ def stem(word: str) -> str:
     return word if len(word) == 3 and word[1] in "aeiou" else word[:-1]
 
 
-FUNCTION_WORDS = frozenset(map(stem, _FUNCTION_WORDS.split()))
-EMPTY_WORDS = FUNCTION_WORDS | frozenset(map(stem, _COURTESIES.split()))
+FUNCTION_WORDS = frozenset([*_FUNCTION_WORDS.split(), "s"])  # in lower case; "s" is what is left of "city's"
+EMPTY_WORDS = frozenset(map(stem, [*FUNCTION_WORDS, *_FILLERS.split(), *_COURTESIES.split()]))
 VAGUE_WORDS = frozenset(_VAGUE.split())
 CALENDAR_WORDS = frozenset(_CALENDAR.split())
 

@@ -108,8 +108,8 @@ def remark_at(meeting, word):
 
 
 def span_of(meeting, words):
-    from townvoice.revision.words import Span
+    from townvoice.spans import TurnSpan
 
     turn = meeting.turns.get(original__contains=words)
     start = turn.original.index(words)
-    return Span(turn.position, start, start + len(words))
+    return TurnSpan(turn.position, start, start + len(words))

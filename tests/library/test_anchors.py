@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from tests.library.factories import LINES, turns
 from townvoice.revision.anchors import Anchor
 from townvoice.revision.replay import Edit, replay
-from townvoice.revision.words import Span, Words
+from townvoice.revision.words import Words
+from townvoice.spans import TurnSpan
 
 TEXTS = [text for _, text in LINES]
 WHOLE = " ".join(TEXTS)
@@ -17,7 +18,7 @@ QUOTE = "Drivers race past the children every morning"
 def anchor(words, quote, occurrence=0):
     turn = [at for at, turn in enumerate(words.turns) if quote in turn.text][occurrence]
     start = words.turns[turn].text.index(quote)
-    return Anchor.over(words, words.of_span(Span(turn, start, start + len(quote))))
+    return Anchor.over(words, words.of_span(TurnSpan(turn, start, start + len(quote))))
 
 
 def edited(old, new):
@@ -79,7 +80,7 @@ def test_an_imported_selector_resolves(made, expected):
 def test_japanese_needs_no_spaces():
     made = anchor(Words(turns("保育園の待機児童について質問します。駅の前は危険です。")), "待機児童")
     later = Words(turns("次に、", "保育園の待機児童について", "質問します。駅の前は危険です。"))
-    assert made.resolve(later) == [Span(1, 4, 8)]
+    assert made.resolve(later) == [TurnSpan(1, 4, 8)]
 
 
 @pytest.mark.parametrize("clock", [True, False])

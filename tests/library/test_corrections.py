@@ -10,7 +10,7 @@ from townvoice.library.models import Meeting, Remark
 from townvoice.library.published import View, find_remark
 from townvoice.library.search import search
 from townvoice.library.upkeep import reanalyze
-from townvoice.revision.words import Span
+from townvoice.spans import TurnSpan
 
 CORRECTIONS = {
     "section": lambda m: fix.set_label(m, "section", "hearing", 2, TOBIAS),
@@ -200,7 +200,7 @@ def test_a_posts_anchor_follows_its_sentence(library):
         (lambda m: fix.split(m, 0, 0), "both sides"),
         (lambda m: fix.split(m, 0, 9999), "both sides"),
         (lambda m: fix.join(m, len(LINES) - 1), "no such turn"),
-        (lambda m: fix.redact(m, Span(0, 4, 5)), "No words"),
+        (lambda m: fix.redact(m, TurnSpan(0, 4, 5)), "No words"),
     ],
 )
 def test_a_mistake_is_named_and_not_logged(library, mistake, message):

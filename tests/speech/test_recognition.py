@@ -3,10 +3,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.speech.factories import audio_of, beeps, ignore, words
+from townvoice.spans import length, overlap
 from townvoice.speech.journal import Journal
 from townvoice.speech.packing import CAPACITY, LONGEST_PIECE, pack, speech_pieces
 from townvoice.speech.recognition import Recognizer, is_doubtful, unpack
-from townvoice.speech.spans import length, overlap
 
 BREATHING = audio_of(beeps(170, *((start, start + 2.6) for start in range(0, 166, 3))))
 SAID = "please repair the old bridge before another winter comes along"

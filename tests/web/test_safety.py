@@ -9,7 +9,7 @@ from townvoice.library import corrections
 from townvoice.library.adding import add
 from townvoice.library.entries import Entry
 from townvoice.library.models import Meeting, Remark, Source
-from townvoice.revision.words import Span
+from townvoice.spans import TurnSpan
 from townvoice.web import rising
 
 
@@ -29,7 +29,7 @@ def test_what_is_masked_redacted_or_withheld_shows_nowhere(visitor, showpiece):
     assert "pension" in everything_published(visitor)[f"/meetings/{showpiece.key}/"]  # and now it is cached
     turn = showpiece.turns.get(original__contains="pension")
     at = turn.original.index("pension")
-    corrections.redact(showpiece, Span(turn.position, at, at + 7))
+    corrections.redact(showpiece, TurnSpan(turn.position, at, at + 7))
     withheld = Remark.objects.get(text__contains="veteran")
     corrections.withhold(withheld)
     rising.refresh()

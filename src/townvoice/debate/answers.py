@@ -10,9 +10,7 @@ from townvoice.debate.passages import is_withheld, view_of
 from townvoice.debate.threads import open_questions
 from townvoice.library.models import Meeting, Status
 from townvoice.library.published import Sentence
-from townvoice.revision.words import tokens
-
-STEM = 5  # letters enough to make "replace" meet "replacing"
+from townvoice.words import stems
 
 
 def later_meetings(asked_at: Meeting) -> QuerySet[Meeting]:
@@ -30,14 +28,10 @@ def questions_before(meeting: Meeting) -> QuerySet[Post]:
 
 def likely_sentences(meeting: Meeting, words: str, count: int = 8) -> list[Sentence]:
     """By the published words that they share with `words`. A word that is rare in the meeting counts most."""
-    wanted = _stems(words)
+    wanted = set(stems(words))
     sentences = [sentence for sentence in view_of(meeting).sentences if not is_withheld(sentence)]
-    shared = [_stems(sentence.text) & wanted for sentence in sentences]
-    frequency = Counter(stem for stems in shared for stem in stems)
-    scores = [sum(math.log(1 + len(sentences) / frequency[stem]) ** 2 for stem in stems) for stems in shared]
+    shared = [wanted.intersection(stems(sentence.text)) for sentence in sentences]
+    frequency = Counter(stem for found in shared for stem in found)
+    scores = [sum(math.log(1 + len(sentences) / frequency[stem]) ** 2 for stem in found) for found in shared]
     best = sorted(range(len(sentences)), key=lambda at: -scores[at])[:count]
     return [sentences[at] for at in best if scores[at]]
-
-
-def _stems(text: str) -> set[str]:
-    return {token.removesuffix("s")[:STEM] for token in tokens(text) if token.isalnum()}

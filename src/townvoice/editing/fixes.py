@@ -7,7 +7,8 @@ from townvoice.errors import TownVoiceError
 from townvoice.library import corrections
 from townvoice.library.models import Meeting, Remark
 from townvoice.library.store.transactions import writing
-from townvoice.revision.words import Span, Words, tokens
+from townvoice.revision.words import Words, tokens
+from townvoice.spans import TurnSpan
 
 MOST_REDACTIONS = 20
 
@@ -49,7 +50,7 @@ def remark_of(meeting: Meeting, turn: int) -> Remark | None:
     return Remark.everything.filter(id__in=[id for id, turns in places if turn in turns]).first()
 
 
-def occurrences(words: Words, typed: str) -> list[Span]:
+def occurrences(words: Words, typed: str) -> list[TurnSpan]:
     """In any letter case, and whatever punctuation lies between the words."""
     wanted = [token for token in tokens(typed) if token.isalnum()]
     if not wanted:
@@ -80,7 +81,7 @@ def _remark(fix: Fix) -> Remark:
     raise TownVoiceError("This turn is not a public remark. Mark it as a comment or a hearing remark first.")
 
 
-def _here(fix: Fix, found: list[Span]) -> list[Span]:
+def _here(fix: Fix, found: list[TurnSpan]) -> list[TurnSpan]:
     if here := [span for span in found if span.turn == fix.turn]:
         return here
     raise TownVoiceError(

@@ -23,7 +23,8 @@ from townvoice.library.store.transactions import snapshot, writing
 from townvoice.meeting import KINDS, ROLES
 from townvoice.revision.anchors import Anchor
 from townvoice.revision.replay import Edit, replay
-from townvoice.revision.words import TOKEN, Span, Words, common_length
+from townvoice.revision.words import TOKEN, Words, common_length
+from townvoice.spans import TurnSpan
 
 LABELS: dict[str, tuple[str, ...]] = {"section": KINDS, "role": ROLES, "kind": KINDS}
 LONGEST_NAME = 200
@@ -66,7 +67,7 @@ def verify(remark: Remark, *, author: str = "") -> Correction:
     return _about_remark(remark, Action.VERIFY, "", author)
 
 
-def redact(meeting: Meeting, span: Span, *, author: str = "") -> Correction:
+def redact(meeting: Meeting, span: TurnSpan, *, author: str = "") -> Correction:
     """Hide every word that a span of `Turn.original` touches."""
     return _correct(meeting, Action.REDACT, author, lambda words: (_span(words, span), ""))
 
@@ -89,7 +90,7 @@ def fix_words(meeting: Meeting, turn: int, text: str, *, author: str = "") -> Co
         places = [match.span() for match in TOKEN.finditer(old)]
         start = max((start for start, end in places if end < head), default=0)
         end = min((end for start, end in places if start > len(old) - tail), default=len(old))
-        return words.of_span(Span(turn, start, end)), text[start : len(text) - (len(old) - end)]
+        return words.of_span(TurnSpan(turn, start, end)), text[start : len(text) - (len(old) - end)]
 
     return _correct(meeting, Action.WORDS, author, place)
 
@@ -99,7 +100,7 @@ def split(meeting: Meeting, turn: int, offset: int, *, speaker: str = "", author
 
     def place(words: Words) -> tuple[range, str]:
         whole = _turns(words, turn)
-        rest = words.of_span(Span(turn, offset, len(words.turns[turn].text)))
+        rest = words.of_span(TurnSpan(turn, offset, len(words.turns[turn].text)))
         if not rest or rest == whole:
             raise TownVoiceError("A split needs words on both sides. Choose a place inside the turn.")
         return rest[:6], _short(speaker)
@@ -218,7 +219,7 @@ def _turns(words: Words, first: int, last: int | None = None) -> range:
     return words.of_turns(first, last)
 
 
-def _span(words: Words, span: Span) -> range:
+def _span(words: Words, span: TurnSpan) -> range:
     _turns(words, span.turn)
     if span.start >= span.end or not (passage := words.of_span(span)):
         raise TownVoiceError("No words are selected. Select the words to redact.")

@@ -3,9 +3,10 @@
 import re
 
 from townvoice.names.calls import called_name, mentioned_names
-from townvoice.names.own import Span, merged, name_parts, repeats
+from townvoice.names.own import merged, name_parts, repeats
 from townvoice.names.speaker import CALL_LENGTH
 from townvoice.names.vocabulary import OFFICES, TITLES
+from townvoice.spans import Span
 
 LAST_WORDS = 60  # characters of a call, in which a name with no cue is taken for the next speaker's
 TITLED = re.compile(rf"\b(?:{'|'.join(TITLES)})\.? $", re.IGNORECASE)

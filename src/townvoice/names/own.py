@@ -7,8 +7,8 @@ from itertools import takewhile
 from townvoice.names.introductions import MY_NAME, OPENING, implied_names, stated_names
 from townvoice.names.phrases import AFTER_NAME, CONTRACTION, HESITATION, LONGEST, NEXT_WORD, WORD, likeness
 from townvoice.names.vocabulary import NEVER_NAMES, OFFICES, PARTICLES, SUFFIXES, TITLES, is_ordinary
+from townvoice.spans import Span
 
-Span = tuple[int, int]
 FIRST_WORDS = 120  # characters in which a name may stand alone
 FIRST_NAME = 25  # and in which a full name is the speaker's, whoever else is introduced later
 GARBLED = 6  # words that a recogniser may make of one name

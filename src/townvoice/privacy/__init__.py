@@ -7,9 +7,9 @@ from itertools import accumulate
 
 from townvoice import names
 from townvoice.meeting import Meeting
+from townvoice.spans import Span, merge
 
 MASK = "[withheld]"
-Span = tuple[int, int]
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,10 @@ def find_masks(meeting: Meeting, agenda: str = "") -> Masks:
     mentions = [names.speaker_mentions(meeting, remark) for remark in meeting.remarks]
     return Masks(
         spans_by_turn([turn.text for turn in meeting.turns]),
-        [_merged(span for spans in mentions for span in spans[at]) for at in range(len(meeting.turns))],
+        [
+            merge((span for spans in mentions for span in spans[at]), bridge=-1)
+            for at in range(len(meeting.turns))
+        ],
     )
 
 
@@ -50,7 +53,7 @@ def spans_by_turn(turns: Sequence[str]) -> list[list[Span]]:
         *japanese.own_details(text),
     ]
     by_turn: list[list[Span]] = [[] for _ in turns]
-    for start, end in _merged(found):
+    for start, end in merge(found, bridge=-1):
         for turn in range(bisect_right(starts, start) - 1, bisect_right(starts, end - 1)):
             first, last = max(start - starts[turn], 0), min(end - starts[turn], len(turns[turn]))
             if first < last:
@@ -66,7 +69,7 @@ def private_spans(text: str, previous: str = "") -> list[Span]:
 def withhold(text: str, spans: Iterable[Span]) -> str:
     """`text` with `MASK` in place of each span. Spans may overlap."""
     pieces, done = [], 0
-    for start, end in _merged(spans):
+    for start, end in merge(spans, bridge=-1):
         pieces += [text[done:start], MASK]
         done = end
     return "".join(pieces) + text[done:]
@@ -74,13 +77,3 @@ def withhold(text: str, spans: Iterable[Span]) -> str:
 
 def mask(text: str, previous: str = "") -> str:
     return withhold(text, private_spans(text, previous))
-
-
-def _merged(spans: Iterable[Span]) -> list[Span]:
-    merged: list[Span] = []
-    for start, end in sorted(spans):
-        if merged and start < merged[-1][1]:
-            merged[-1] = (merged[-1][0], max(merged[-1][1], end))
-        else:
-            merged.append((start, end))
-    return merged

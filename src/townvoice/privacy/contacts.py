@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from townvoice.privacy.streets import Span
 from townvoice.privacy.vocabulary import DIGITS, FUNCTION_WORDS, NUMBERS
+from townvoice.spans import Span
 
 DIGIT = rf"(?:{'|'.join(DIGITS)}|oh|o|\d)"
 PART = rf"(?:{'|'.join(NUMBERS)}|oh|o|double|triple|\(?\+?\d{{1,11}}\)?)"

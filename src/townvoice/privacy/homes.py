@@ -11,12 +11,12 @@ from townvoice.privacy.mentions import Mention
 from townvoice.privacy.ownership import Verdict, judge
 from townvoice.privacy.streets import (
     Address,
-    Span,
     garbled_street_end,
     postcode_after,
     read_address,
 )
 from townvoice.privacy.tokens import joined
+from townvoice.spans import Span
 
 NUMBER = re.compile(
     rf"(?<!\w)(?<!\d[.,:])"

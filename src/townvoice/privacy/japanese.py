@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from townvoice.privacy.streets import Span
+from townvoice.spans import Span
 
 NUMBER = r"[\d〇一二三四五六七八九十百千]{1,6}"
 DASH = "[-−－ー‐の]"

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from townvoice.privacy import vocabulary as known
 from townvoice.privacy.address_parts import Likeness, number_end, numbered_road_end, street_end, unit_end
 from townvoice.privacy.tokens import joined, tokens_in
+from townvoice.spans import Span
 
-Span = tuple[int, int]
 MARKS_MEASURE = re.compile(r"%| ?[ap]\. ?m\b", re.I)
 AMOUNT = re.compile(
     r"(?<=[$£€-])|\d+,\d00\b|\d\d+,\d{3}|\d,\d{3},\d|\d+0s|\d{6,}|\d{3}-\d{3}-|(?:19|20)\d\d(?:-| to )\d"

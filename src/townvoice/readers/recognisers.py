@@ -5,6 +5,7 @@ from typing import Any
 
 from townvoice.readers.columns import TEXT
 from townvoice.readers.tables import Row, column_key
+from townvoice.sentences import ends_sentence
 
 Word = tuple[str, Any, Any, Any]  # text, start, end, speaker
 LISTS = (
@@ -52,7 +53,7 @@ def _sentences(words: Iterable[Word]) -> list[Row]:
         if (
             last is None
             or last[3] != word[3]
-            or last[0].endswith((".", "?", "!", "。"))
+            or ends_sentence(last[0])
             or len(groups[-1]) >= LONGEST_SENTENCE
             or (word[1] and last[2] and word[1] - last[2] > PAUSE)
         ):

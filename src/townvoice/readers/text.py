@@ -23,10 +23,10 @@ from townvoice.readers.voices import (
     speaker_label,
     split_voices,
 )
+from townvoice.sentences import sentence_spans
 
 ENTRY = re.compile(rf"{HEADING.pattern}[\w ]{{0,20}}:", re.IGNORECASE)
 RULE = re.compile(r"[=_*-]{10,}")
-SENTENCE_END = re.compile(r"(?<=[a-z\d]{2}[.?!])(?<!\bMrs\.) +(?=[A-Z])|(?<=。)")
 TITLE_WORDS = 80  # more than this before the first stamp is speech
 LONG_PARAGRAPH = 2000  # characters
 
@@ -120,5 +120,5 @@ def _sentences(segment: Segment) -> list[Segment]:
     """A whole meeting on one line has no boundaries but its sentences."""
     if len(segment.text) < LONG_PARAGRAPH or segment.speaker or segment.end is not None:
         return [segment]
-    first, *rest = SENTENCE_END.split(segment.text)
+    first, *rest = (segment.text[start:end] for start, end in sentence_spans(segment.text))
     return [replace(segment, text=first), *map(Segment, rest)]

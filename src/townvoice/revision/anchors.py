@@ -6,7 +6,8 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from itertools import pairwise
 
-from townvoice.revision.words import Alignment, Span, Words, tokens
+from townvoice.revision.words import Alignment, Words, tokens
+from townvoice.spans import TurnSpan
 
 CONTEXT = 12  # words kept on each side
 END = 24  # a long quote is found by this many words at each end
@@ -34,7 +35,7 @@ class Anchor:
             passage.start,
         )
 
-    def resolve(self, words: Words) -> list[Span]:
+    def resolve(self, words: Words) -> list[TurnSpan]:
         """Where the passage is now, a span for each turn; nothing if it is gone."""
         return words.spans(self.find(words))
 

@@ -6,21 +6,13 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 from functools import lru_cache
 from itertools import accumulate, chain
-from typing import NamedTuple
 
 from townvoice.meeting import Turn
+from townvoice.spans import TurnSpan
 
 JAPANESE = "々\u3041-\u30fa\u30fc\u3400-\u9fff\uf900-\ufaff\uff66-\uff9f"
 # A word, a Japanese character or a punctuation mark.
 TOKEN = re.compile(rf"[^\W{JAPANESE}]+|\S")
-
-
-class Span(NamedTuple):
-    """Characters of one turn's unmasked text."""
-
-    turn: int
-    start: int
-    end: int
 
 
 @lru_cache(maxsize=4096)
@@ -43,7 +35,7 @@ class Words:
     def of_turns(self, first: int, last: int) -> range:
         return range(self.starts[first], self.starts[last + 1])
 
-    def of_span(self, span: Span) -> range:
+    def of_span(self, span: TurnSpan) -> range:
         """Every word that the span touches."""
         places, base = token_spans(self.turns[span.turn].text), self.starts[span.turn]
         first = bisect_right(places, span.start, key=lambda place: place[1])
@@ -55,16 +47,16 @@ class Words:
     def turns_of(self, words: range) -> range:
         return range(self.turn_at(words[0]), self.turn_at(words[-1]) + 1) if words else range(0)
 
-    def spans(self, words: range) -> list[Span]:
+    def spans(self, words: range) -> list[TurnSpan]:
         found = []
         for turn in self.turns_of(words):
             text, whole = self.turns[turn].text, self.of_turns(turn, turn)
             inside = overlap(words, whole)
             if inside == whole:
-                found.append(Span(turn, 0, len(text)))
+                found.append(TurnSpan(turn, 0, len(text)))
             else:
                 places = token_spans(text)[inside.start - whole.start : inside.stop - whole.start]
-                found.append(Span(turn, places[0][0], places[-1][1]))
+                found.append(TurnSpan(turn, places[0][0], places[-1][1]))
         return found
 
     def text(self, words: range) -> str:

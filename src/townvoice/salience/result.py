@@ -19,6 +19,7 @@ from townvoice.salience.probability import bundled_coefficients, reference_proba
 from townvoice.salience.ranking import holds, rank
 from townvoice.salience.spelling import lookup_key
 from townvoice.salience.tables import Floats, Table
+from townvoice.spans import TurnSpan
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_matrix
@@ -26,7 +27,6 @@ if TYPE_CHECKING:
 FORMAT = 1
 FLOOR = 0.01  # about what any recent term has, whatever the talk is about
 LIVE = 6  # sentences from a mention that count towards a term's total
-TextSpan = tuple[int, int, int]  # a turn, and the first and end characters in its text
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,10 +115,10 @@ class Salience:
             curve = np.convolve(np.pad(means, 2, mode="edge"), np.array([1, 4, 6, 4, 1]) / 16, mode="valid")
         return [round(value, 4) for value in curve[: len(starts)].tolist()]
 
-    def occurrences(self, term: str) -> list[TextSpan]:
+    def occurrences(self, term: str) -> list[TurnSpan]:
         found = self._mentions_of(term)
         turns = self.sentence_table["turn"][found["sentence"]]
-        return list(zip(turns.tolist(), found["first"].tolist(), found["end"].tolist(), strict=True))
+        return list(map(TurnSpan, turns.tolist(), found["first"].tolist(), found["end"].tolist()))
 
     def at(self, sentence: int) -> dict[str, float]:
         """The sentence's own terms and all others above the floor, the most salient first."""
@@ -139,7 +139,7 @@ class Salience:
         vectors.sort_indices()
         return vectors
 
-    def without(self, spans: Iterable[TextSpan]) -> Self:
+    def without(self, spans: Iterable[TurnSpan]) -> Self:
         """As if the mentions that touch these spans had not been said. A term left with none is gone."""
         mentions = self.mention_table
         hidden = touching(mentions, self.sentence_table["turn"][mentions["sentence"]], spans)
@@ -207,7 +207,7 @@ def seconds(stored: float) -> float | None:
     return None if math.isnan(stored) else round(stored, 2)
 
 
-def touching(mentions: Table, turns: Rows, spans: Iterable[TextSpan]) -> NDArray[np.bool_]:
+def touching(mentions: Table, turns: Rows, spans: Iterable[TurnSpan]) -> NDArray[np.bool_]:
     """Which mentions overlap a span: more spans have opened by their end than closed by their start."""
     turn, first, end = np.array([span for span in spans if span[1] < span[2]], np.int64).reshape(-1, 3).T
     here = turns.astype(np.int64) << 32

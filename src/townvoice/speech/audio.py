@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 
 from townvoice.clock import timestamp
 from townvoice.errors import TownVoiceError
+from townvoice.spans import TimeSpan
 from townvoice.speech.options import Progress
-from townvoice.speech.spans import Span
 
 RATE = 16_000
 DRIFT = 0.1  # seconds that the samples may stray from the file's timestamps
@@ -41,7 +41,7 @@ class Audio:
         samples[: len(stored)] = stored
         return np.divide(samples, 32768, dtype=np.float32)
 
-    def splice(self, spans: Iterable[Span]) -> Samples:
+    def splice(self, spans: Iterable[TimeSpan]) -> Samples:
         return np.concatenate([self.read(*span) for span in spans])
 
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from townvoice.spans import TimeSpan, merge
 from townvoice.speech.audio import RATE, Audio, Samples
-from townvoice.speech.spans import Span, merge
 
 PADDING = 0.2  # kept on both sides of speech, so a long pause shrinks to twice this
 HEADROOM = 0.5  # Whisper leaves out a last sentence that runs into the end of its window
@@ -15,15 +15,15 @@ SHORTEST_CUT = 1.0
 BREATH = 0.15  # how loud a pause may be, next to the speech around it
 
 
-def speech_pieces(audio: Audio, speech: Sequence[Span]) -> list[Span]:
+def speech_pieces(audio: Audio, speech: Sequence[TimeSpan]) -> list[TimeSpan]:
     """The speech as pieces that start and end in pauses."""
     padded = ((max(0.0, start - PADDING), min(audio.duration, end + PADDING)) for start, end in speech)
     return [piece for span in merge(padded, 0.1) for piece in _split(audio, *span)]
 
 
-def pack(pieces: Sequence[Span], capacity: float, audio: Audio | None = None) -> list[list[Span]]:
+def pack(pieces: Sequence[TimeSpan], capacity: float, audio: Audio | None = None) -> list[list[TimeSpan]]:
     """Consecutive pieces in windows. Given the audio, a piece is cut at a breath to fill a window."""
-    windows: list[list[Span]] = []
+    windows: list[list[TimeSpan]] = []
     room = 0.0
     for start, end in pieces:
         if end - start > room:
@@ -37,7 +37,7 @@ def pack(pieces: Sequence[Span], capacity: float, audio: Audio | None = None) ->
     return windows
 
 
-def _split(audio: Audio, start: float, end: float) -> Iterator[Span]:
+def _split(audio: Audio, start: float, end: float) -> Iterator[TimeSpan]:
     """Unbroken speech is cut at its quietest moments, whether or not they are pauses."""
     while end - start > LONGEST_PIECE:
         first = start + LONGEST_PIECE / 3

@@ -8,11 +8,11 @@ from functools import partial
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
+from townvoice.spans import TimeSpan, length
 from townvoice.speech.audio import Audio
 from townvoice.speech.journal import Journal
 from townvoice.speech.options import Progress
 from townvoice.speech.packing import HEADROOM, PADDING, pack
-from townvoice.speech.spans import Span, length
 from townvoice.speech.whisper import CONTEXT, Whisper, Word
 
 LONGEST_SILENT = 1.5  # seconds of speech that may pass without a new word
@@ -41,7 +41,9 @@ class Recognizer:
     journal: Journal
     progress: Progress
 
-    def __call__(self, pieces: Sequence[Span], stage: str, *, draft: bool = False) -> dict[Span, list[Word]]:
+    def __call__(
+        self, pieces: Sequence[TimeSpan], stage: str, *, draft: bool = False
+    ) -> dict[TimeSpan, list[Word]]:
         """The best words found for each piece, or each part of one. A draft takes less trouble."""
         first, second = (FIRST_OF_DRAFT, SECOND_OF_DRAFT) if draft else (FIRST, SECOND)
         best = dict(self._try(pack(pieces, first.context - HEADROOM, self.audio), first, stage))
@@ -55,8 +57,8 @@ class Recognizer:
         return best
 
     def _try(
-        self, windows: list[list[Span]], effort: Effort, stage: str
-    ) -> Iterator[tuple[Span, list[Word]]]:
+        self, windows: list[list[TimeSpan]], effort: Effort, stage: str
+    ) -> Iterator[tuple[TimeSpan, list[Word]]]:
         done, total = 0.0, sum(map(length, windows))
         size = max(1, self.whisper.batch // effort.beam)  # each beam takes memory
         for at in range(0, len(windows), size):
@@ -67,7 +69,7 @@ class Recognizer:
         if windows:
             self.progress(stage, total, total)
 
-    def _hear(self, windows: list[list[Span]], effort: Effort) -> list[tuple[Span, list[Word]]]:
+    def _hear(self, windows: list[list[TimeSpan]], effort: Effort) -> list[tuple[TimeSpan, list[Word]]]:
         step = ("words", self.whisper.name, self.language, self.vocabulary, effort, windows)
         heard = self.journal.recall(*step)
         if heard is None:
@@ -80,7 +82,7 @@ class Recognizer:
         ]
 
 
-def unpack(window: Sequence[Span], words: Sequence[Word]) -> list[list[Word]]:
+def unpack(window: Sequence[TimeSpan], words: Sequence[Word]) -> list[list[Word]]:
     """The words of each piece, moved from the window's clock to the recording's."""
     offsets = [0.0, *accumulate(end - start for start, end in window)]
     found: list[list[Word]] = [[] for _ in window]
@@ -94,11 +96,11 @@ def unpack(window: Sequence[Span], words: Sequence[Word]) -> list[list[Word]]:
     return found
 
 
-def is_doubtful(piece: Span, words: Sequence[Word]) -> bool:
+def is_doubtful(piece: TimeSpan, words: Sequence[Word]) -> bool:
     return _is_runaway(piece, words) or bool(unheard(piece, words))
 
 
-def unheard(piece: Span, words: Sequence[Word]) -> list[Span]:
+def unheard(piece: TimeSpan, words: Sequence[Word]) -> list[TimeSpan]:
     """Stretches of the piece's speech that got no words."""
     start, end = piece[0] + PADDING, piece[1] - PADDING
     if not words:
@@ -107,11 +109,11 @@ def unheard(piece: Span, words: Sequence[Word]) -> list[Span]:
     return [(a, b) for a, b in pairwise(times) if b - a > LONGEST_SILENT]
 
 
-def _is_runaway(piece: Span, words: Sequence[Word]) -> bool:
+def _is_runaway(piece: TimeSpan, words: Sequence[Word]) -> bool:
     """A loop, or more words than anyone could say in the time."""
     text = "".join(word.text for word in words).encode()
     return len(text) > FASTEST * (piece[1] - piece[0]) + 10 or len(text) > 2.4 * len(zlib.compress(text))
 
 
-def _merit(piece: Span, words: Sequence[Word]) -> tuple[bool, bool, float]:
+def _merit(piece: TimeSpan, words: Sequence[Word]) -> tuple[bool, bool, float]:
     return bool(words), not _is_runaway(piece, words), sum(word.probability for word in words)

@@ -7,11 +7,11 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate, groupby
 
 from townvoice.meeting import Segment
-from townvoice.speech.spans import Span, overlap
+from townvoice.sentences import ends_sentence
+from townvoice.spans import TimeSpan, overlap
 from townvoice.speech.voices import Talk
 from townvoice.speech.whisper import Word
 
-SENTENCE_END = re.compile(r"(?<!\bMr)(?<!\bMs)(?<!\bMrs)(?<!\bDr)(?<!\bSt)[.?!。？！][\"”’)」]*$")
 # Whisper sets a change of speaker like dialogue in a novel.
 STRAY = re.compile(r'^\s*"?\.\.\.|"')
 PAUSE = 0.8  # seconds between words that end a segment
@@ -43,7 +43,7 @@ def make_segments(words: Sequence[Word], talks: Sequence[Talk], *, named: bool) 
     return segments
 
 
-def _edges(words: Sequence[Word], talks: Sequence[Talk]) -> Span:
+def _edges(words: Sequence[Word], talks: Sequence[Talk]) -> TimeSpan:
     """The segmenter knows where speech starts and stops better than Whisper's attention does."""
     start, end = words[0].start, words[-1].end
     if own := [talk for talk in talks if overlap((start, end), talk[:2]) > 0]:
@@ -58,7 +58,7 @@ def _sentences(words: Sequence[Word]) -> Iterator[Sequence[Word]]:
         seconds = word.end - words[first].start
         if (
             at + 1 == len(words)
-            or SENTENCE_END.search(word.text)
+            or ends_sentence(word.text)
             or words[at + 1].start - word.end > PAUSE
             or seconds > (LONGEST if word.text.endswith((",", ";", "、")) else 2 * LONGEST)
         ):

@@ -6,12 +6,12 @@ from itertools import pairwise
 
 import numpy as np
 
+from townvoice.spans import TimeSpan, length, merge
 from townvoice.speech.audio import RATE, Audio, Samples
 from townvoice.speech.clustering import Sample, cluster
 from townvoice.speech.journal import Journal
 from townvoice.speech.networks import Embedder, Segmenter
 from townvoice.speech.options import Progress
-from townvoice.speech.spans import Span, length, merge
 from townvoice.speech.timbre import split_at_changes
 from townvoice.speech.voices import PAUSE, SHORTEST_SAMPLE, Talk, clear_spans, follow_voices
 
@@ -35,7 +35,7 @@ def diarize(
     for at, talk in enumerate(talks):
         samples.append(Sample(talk.speaker, *_embed(audio, clear_spans(talks, at), embedder, journal)))
         progress("Telling speakers apart", talk.start if at + 1 < len(talks) else talk.end, talks[-1].end)
-    spoken: dict[int, list[Span]] = defaultdict(list)
+    spoken: dict[int, list[TimeSpan]] = defaultdict(list)
     for talk, speaker in zip(talks, cluster(samples), strict=True):
         spoken[speaker].append((talk.start, talk.end))
     return sorted(Talk(*span, speaker) for speaker, spans in spoken.items() for span in merge(spans, PAUSE))
@@ -47,7 +47,7 @@ def _parts(talk: Talk) -> list[Talk]:
 
 
 def _embed(
-    audio: Audio, spans: list[Span], embedder: Embedder, journal: Journal
+    audio: Audio, spans: list[TimeSpan], embedder: Embedder, journal: Journal
 ) -> tuple[Samples | None, float]:
     """The embedding and the seconds of speech behind it."""
     if length(spans) < SHORTEST_SAMPLE:

@@ -9,6 +9,7 @@ from townvoice import readers
 from townvoice.clock import timestamp
 from townvoice.errors import TownVoiceError
 from townvoice.meeting import Meeting
+from townvoice.spans import TimeSpan, clip, length, merge, overlap
 from townvoice.speech.audio import decode, open_recording
 from townvoice.speech.journal import Journal, work_folder
 from townvoice.speech.networks import Segmenter, load_embedder
@@ -16,7 +17,6 @@ from townvoice.speech.options import Options, Progress
 from townvoice.speech.packing import CAPACITY, pack, speech_pieces
 from townvoice.speech.recognition import Recognizer, unheard
 from townvoice.speech.segments import make_segments
-from townvoice.speech.spans import Span, clip, length, merge, overlap
 from townvoice.speech.speakers import diarize
 from townvoice.speech.whisper import Whisper, Word
 
@@ -28,7 +28,7 @@ def run(
     path: Path,
     options: Options,
     progress: Progress | None,
-    find_periods: Callable[[Meeting], Sequence[Span]] | None,
+    find_periods: Callable[[Meeting], Sequence[TimeSpan]] | None,
 ) -> Meeting:
     """Transcribe everything or, given `find_periods`, draft everything and transcribe those periods."""
     report = progress or (lambda stage, done, total: None)
@@ -45,11 +45,11 @@ def run(
         talks = diarize(audio, segmenter, embedder, journal, report)
         pieces = speech_pieces(audio, [(talk.start, talk.end) for talk in talks])
 
-        def hear(whisper: Whisper, wanted: Sequence[Span], stage: str) -> dict[Span, list[Word]]:
+        def hear(whisper: Whisper, wanted: Sequence[TimeSpan], stage: str) -> dict[TimeSpan, list[Word]]:
             recognize = Recognizer(audio, whisper, language or "en", options.vocabulary, journal, report)
             return recognize(wanted, stage, draft=whisper is not accurate)
 
-        def assemble(heard: Mapping[Span, list[Word]], origin: str) -> Meeting:
+        def assemble(heard: Mapping[TimeSpan, list[Word]], origin: str) -> Meeting:
             words = [word for piece in sorted(heard) for word in heard[piece]]
             segments = readers.clean(make_segments(words, talks, named=embedder is not None))
             return Meeting(path.stem, segments, language or "en", origin)
@@ -79,7 +79,7 @@ def run(
     return meeting
 
 
-def _spread(windows: list[list[Span]]) -> list[list[Span]]:
+def _spread(windows: list[list[TimeSpan]]) -> list[list[TimeSpan]]:
     """Up to three from the body of the meeting: it often opens with a greeting in another tongue."""
     if len(windows) < 8:
         return [max(windows, key=length)]
@@ -91,7 +91,7 @@ def _origin(model: str) -> str:
     return name if "whisper" in name.lower() else f"whisper-{name}"
 
 
-def _report_gaps(path: Path, gaps: list[Span]) -> None:
+def _report_gaps(path: Path, gaps: list[TimeSpan]) -> None:
     if long := [(start, end) for start, end in merge(gaps, 2) if end - start >= REPORTED_GAP]:
         places = ", ".join(f"{timestamp(start)}–{timestamp(end)}" for start, end in long)
         log.warning(f"{path}: there seems to be speech at {places}, but no words could be made out.")

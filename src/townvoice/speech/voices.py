@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from townvoice.spans import TimeSpan, clip, length, merge
 from townvoice.speech.audio import Audio
 from townvoice.speech.journal import Journal
 from townvoice.speech.networks import FIRST_FRAME, FRAME, Segmenter
 from townvoice.speech.options import Progress
-from townvoice.speech.spans import Span, clip, length, merge
 
 WINDOW = 10.0
 PAUSE = 0.5  # seconds; after a longer one it may be somebody else, whatever the segmenter thinks
@@ -33,8 +33,8 @@ def follow_voices(
     """In order. A voice that falls silent for a few seconds comes back under a new number."""
     margin = (WINDOW - hop) / 2
     count = max(1, math.ceil((audio.duration - WINDOW) / hop) + 1)
-    tracks: list[list[Span]] = []
-    before: dict[int, list[Span]] = {}
+    tracks: list[list[TimeSpan]] = []
+    before: dict[int, list[TimeSpan]] = {}
     for number in range(count):
         start = number * hop
         voices = journal.recall("voices", start)
@@ -57,7 +57,7 @@ def follow_voices(
     return sorted(talk for talk in talks if talk.end - talk.start >= SHORTEST)
 
 
-def link_voices(before: dict[int, list[Span]], voices: Sequence[list[Span]]) -> dict[int, int]:
+def link_voices(before: dict[int, list[TimeSpan]], voices: Sequence[list[TimeSpan]]) -> dict[int, int]:
     """For each voice, by position, the track of the window before that talks at the same moments."""
     shared = [
         (sum(length(clip(earlier, span)) for span in heard), at, track)
@@ -71,7 +71,7 @@ def link_voices(before: dict[int, list[Span]], voices: Sequence[list[Span]]) -> 
     return links
 
 
-def clear_spans(talks: Sequence[Talk], at: int) -> list[Span]:
+def clear_spans(talks: Sequence[Talk], at: int) -> list[TimeSpan]:
     """Where nobody talks over one of the talks, or all of it if that leaves too little."""
     talk = talks[at]
     others = (other[:2] for other in talks[max(0, at - 20) : at + 20] if other.speaker != talk.speaker)
@@ -80,7 +80,7 @@ def clear_spans(talks: Sequence[Talk], at: int) -> list[Span]:
     return clear if length(clear) >= SHORTEST_SAMPLE else [talk[:2]]
 
 
-def _runs(frames: NDArray[np.bool_], start: float) -> list[Span]:
+def _runs(frames: NDArray[np.bool_], start: float) -> list[TimeSpan]:
     edges = np.flatnonzero(np.diff(frames, prepend=False, append=False))
     times = (start + FIRST_FRAME + edges * FRAME).round(3).tolist()
     return list(zip(times[::2], times[1::2], strict=True))

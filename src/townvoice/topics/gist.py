@@ -6,15 +6,12 @@ from collections import Counter
 from collections.abc import Iterator
 
 from townvoice.meeting import CUT
+from townvoice.sentences import sentence_spans
 from townvoice.topics.taxonomy import Taxonomy
 from townvoice.words import is_content, stems
 
 MOST_WORDS = 45
 RUN_ON_WORDS = 28  # taken at a time from speech that has no full stops
-SENTENCE_END = re.compile(
-    r"(?<!\b[A-Z])(?<!\b(?:Mr|Ms|Dr|St|Mt))(?<!\bMrs)(?<!\.\.)(?<!\b[ap]\.m)[.?!][\"”’]?(?=\s)"
-    rf"|(?={re.escape(CUT)})"
-)
 CLAUSE_OPENERS = frozenset({"i", "i'm", "i'd", "we", "we're", "please", "so", "but", "my", "let's"})
 APPEAL = (
     r"urg(?:e|ing)|implor(?:e|ing)|my (?:request|ask|suggestion)|please (?!state|go ahead|let me|bear)\w+"
@@ -60,9 +57,8 @@ def gist(text: str, taxonomy: Taxonomy, topic: str) -> str | None:
 
 
 def _candidates(text: str) -> Iterator[str]:
-    ends = [match.end() for match in SENTENCE_END.finditer(text)]
-    for start, end in zip([0, *ends], [*ends, len(text)], strict=True):
-        sentence = text[start:end].strip().removeprefix(CUT).strip()
+    parts = text.split(CUT)
+    for sentence in (part[start:end] for part in parts for start, end in sentence_spans(part)):
         words = list(re.finditer(r"\S+", sentence))
         if len(words) > MOST_WORDS:
             yield from _stretches(sentence, words)

@@ -14,8 +14,8 @@ from townvoice.clock import timestamp
 from townvoice.library import current_library
 from townvoice.library.models import Meeting, Remark, Turn
 from townvoice.library.published import Sentence, View
-from townvoice.revision.words import Span
 from townvoice.salience.result import seconds
+from townvoice.spans import TurnSpan
 from townvoice.web.salience_chart import Stretch
 from townvoice.web.wording import PERIODS, speaker_label
 
@@ -38,7 +38,7 @@ class Layout:
             number
         ].tolist()
         text = self.view.turns[turn].excerpt(first, end)
-        return Sentence(number, Span(turn, first, end), seconds(start), seconds(stop), text)
+        return Sentence(number, TurnSpan(turn, first, end), seconds(start), seconds(stop), text)
 
     def sentence_of_turn(self, turn: int) -> int:
         return min(bisect_left(self._turns, turn), self.count - 1)

@@ -9,6 +9,7 @@ from django.utils.dateformat import format as format_date
 from townvoice.clock import timestamp
 from townvoice.library.models import Meeting, Remark, Status
 from townvoice.meeting import CUT
+from townvoice.sentences import ends_sentence
 
 PERIODS = {"comment": "Public comment", "hearing": "Public hearing"}
 MISSING = {
@@ -19,7 +20,6 @@ MISSING = {
     Status.REMOVED: "Removed",
 }
 HEADLINE_WORDS = 40
-SENTENCE_END = re.compile(r"[.?!][\"”’)]*\s*$")
 NUMBERED_VOICE = re.compile(r"(?:speaker|spk)?[_ ]?([0-9]{1,4})", re.I)
 
 
@@ -62,8 +62,8 @@ def headline(remark: Remark) -> str:
     if not said:
         before, said = "", remark.text
     words = said.split()
-    opens = not before.strip() or SENTENCE_END.search(before)
-    closes = len(words) <= HEADLINE_WORDS and (not after.strip() or SENTENCE_END.search(said))
+    opens = not before.strip() or ends_sentence(before)
+    closes = len(words) <= HEADLINE_WORDS and (not after.strip() or ends_sentence(said))
     return " ".join([CUT] * (not opens) + words[:HEADLINE_WORDS] + [CUT] * (not closes))
 
 

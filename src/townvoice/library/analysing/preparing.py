@@ -12,6 +12,7 @@ from townvoice.library.analysing.settled import Settled
 from townvoice.library.store.blobs import pack_remarks
 from townvoice.meeting import Meeting, Remark, Turn
 from townvoice.revision.replay import Edit, Replay, covered_turns, replay
+from townvoice.spans import TurnSpan
 
 if TYPE_CHECKING:
     from townvoice.library.analysing.settings import AnalysisSettings
@@ -84,7 +85,7 @@ def prepare(
         meeting, measured = analysis.meeting, analysis.salience
     masks, subjects = turn_masks(state, meeting.remarks), None
     if not (earlier and same_words and [list(map(list, spans)) for spans in masks] == list(earlier.masks)):
-        shown = measured.without((turn, *span) for turn, spans in enumerate(masks) for span in spans)
+        shown = measured.without(TurnSpan(turn, *span) for turn, spans in enumerate(masks) for span in spans)
         passages = related_passages(meeting.turns, masks, meeting.language, shown)
         subjects = Subjects(measured.to_bytes(), shown.to_bytes(), passages)
     published = [publish_remark(state, masks, remark) for remark in meeting.remarks]

@@ -12,15 +12,16 @@ from townvoice.library.models import Meeting, Remark, Status, Transcript, Turn
 from townvoice.library.store.transactions import snapshot
 from townvoice.privacy import MASK
 from townvoice.revision.anchors import CONTEXT, Anchor
-from townvoice.revision.words import Span, Words
+from townvoice.revision.words import Words
 from townvoice.salience import Salience
 from townvoice.salience.result import seconds
+from townvoice.spans import TurnSpan
 
 
 @dataclass(frozen=True, slots=True)
 class Sentence:
     number: int  # its place in the meeting's salience
-    span: Span
+    span: TurnSpan
     start: float | None
     end: float | None
     text: str
@@ -30,7 +31,7 @@ class Sentence:
 class Quote:
     """Where an anchor is now, in published words."""
 
-    spans: list[Span]
+    spans: list[TurnSpan]
     text: str
     prefix: str
     suffix: str
@@ -68,7 +69,7 @@ class View:
     def _words(self) -> Words:
         return Words([turn.as_plain() for turn in self.turns])
 
-    def anchor(self, span: Span) -> Anchor:
+    def anchor(self, span: TurnSpan) -> Anchor:
         """For a sentence's span, or any other."""
         passage = self._words.of_span(span) if 0 <= span.turn < len(self.turns) else None
         if not passage:
@@ -98,7 +99,7 @@ class View:
 
         return max((s for s in self.sentences if s.span.turn in spans), key=shared, default=None)
 
-    def _text(self, spans: Sequence[Span]) -> str:
+    def _text(self, spans: Sequence[TurnSpan]) -> str:
         return " ".join(self.turns[turn].excerpt(start, end) for turn, start, end in spans)
 
 
@@ -141,7 +142,11 @@ def related_passages(meeting: Meeting, sentence: int, count: int = 5) -> list[Re
     return found
 
 
-def _places(measured: Salience, part: slice = slice(None)) -> list[tuple[Span, float | None, float | None]]:
+def _places(
+    measured: Salience, part: slice = slice(None)
+) -> list[tuple[TurnSpan, float | None, float | None]]:
     """Sentences' spans and times. `Salience.sentences` also gathers their terms, which takes far longer."""
     rows = measured.sentence_table[part][["turn", "first", "end", "start_time", "end_time"]].tolist()
-    return [(Span(turn, first, end), seconds(start), seconds(stop)) for turn, first, end, start, stop in rows]
+    return [
+        (TurnSpan(turn, first, end), seconds(start), seconds(stop)) for turn, first, end, start, stop in rows
+    ]

@@ -10,6 +10,7 @@ from townvoice.library.analysing.masking import excerpt
 from townvoice.library.models import Meeting, Remark, Turn
 from townvoice.privacy import MASK
 from townvoice.revision.words import JAPANESE
+from townvoice.sentences import ends_sentence
 
 SPEECH, REMARKS = "library_speech_index", "library_remark_index"
 
@@ -21,8 +22,6 @@ FIRST_DAY = datetime.date(1800, 1, 1)
 PASSAGE_WORDS = 100
 OVERLAP_WORDS = 8  # where no sentence ends, so that a phrase across the cut is still found
 PIECE = re.compile(rf"[{JAPANESE}]{{1,2}}[。？！]?|[^\s{JAPANESE}]+")
-SENTENCE_ENDS = (".", "?", "!", "。", "？", "！")
-ABBREVIATION = re.compile(r"(?:[A-Z][a-z]{0,3}|\w\.\w)\.")
 
 # The stemmer would make these one with park, house, office and so on. A private-use letter keeps them apart.
 OWN_WORD = re.compile(
@@ -72,7 +71,7 @@ def passages(text: str) -> Iterator[tuple[int, int, int]]:
     first = 0
     while len(pieces) - first > 1.4 * PASSAGE_WORDS:
         ideal = first + PASSAGE_WORDS
-        stops = [at for at in range(ideal - 30, ideal + 30) if _ends_sentence(pieces[at - 1][0])]
+        stops = [at for at in range(ideal - 30, ideal + 30) if ends_sentence(pieces[at - 1][0])]
         stop = min(stops, key=lambda at: abs(at - ideal), default=ideal)
         yield first, pieces[first].start(), pieces[stop - 1 + (0 if stops else OVERLAP_WORDS)].end()
         first = stop
@@ -105,7 +104,3 @@ def clear_index(meeting: Meeting) -> None:
 
 def _indexed(published: str) -> str:
     return segmented(published.replace(MASK, HIDDEN))
-
-
-def _ends_sentence(piece: str) -> bool:
-    return piece.endswith(SENTENCE_ENDS) and not ABBREVIATION.fullmatch(piece)

@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from townvoice.errors import TownVoiceError
 from townvoice.library.search.indexing import APART, CHARACTER, segmented
+from townvoice.words import FUNCTION_WORDS
 
 
 def _words(listed: str) -> frozenset[str]:
@@ -21,12 +22,6 @@ QUOTES = str.maketrans(dict.fromkeys("“”„«»「」『』", '"'))
 PARTICLE = re.compile(
     r"(?<=[\u30a1-\u9fff])(?:について|に関する|から|[のとをはがにでや、])(?=[\u30a1-\u9fff]|$)"
 )
-FILLERS = _words("""
-    a about also an and any are as at be been being but by can could did do does during for from had has
-    have he her him his how i if in into is it its me my of on or our s she should so some such than that
-    the their them then there these they this those to was we were what when where which while who whom
-    whose why will with would you your
-""")
 ASKING = _words("""
     committee conclusion discuss discussed discussing discussion discussions meeting mention mentioned
     opinion presentation regarding said say summarise summarize talk talked talking think thought view views
@@ -69,7 +64,7 @@ def parse(typed: str) -> Query:
             groups.append([term])
             bare.append(word)
         either = negate = False
-    fillers = {_quoted(word) for word in FILLERS}
+    fillers = {_quoted(word) for word in FUNCTION_WORDS}
     telling = [group for group in groups if len(group) > 1 or group[0].lower() not in fillers] or groups
     expression = " AND ".join(dict.fromkeys(f"({' OR '.join(group)})" for group in telling))
     if expression and unwanted:
@@ -83,7 +78,7 @@ def _sentence(expression: str, words: list[str], question_mark: bool) -> Query:
     question = len(words) >= 3 and (question_mark or words[0] in OPENERS)
     if not question and len(words) < 6:
         return Query(expression)
-    telling = [word for word in dict.fromkeys(words) if word not in FILLERS | ASKING][:24]
+    telling = [word for word in dict.fromkeys(words) if word not in FUNCTION_WORDS | ASKING][:24]
     pairs = dict.fromkeys(f"{a} {b}" for a, b in pairwise(words) if a in telling and b in telling)
     return Query(
         expression, tuple(map(_quoted, telling)), tuple(map(_quoted, pairs)), question and bool(telling)
