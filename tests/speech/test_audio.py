@@ -79,6 +79,12 @@ def test_a_truncated_download_gives_what_it_has_and_says_so(tmp_path, caplog, na
     assert "download it again" in caplog.text
 
 
+def test_a_title_in_an_old_encoding_does_not_stop_a_recording(tmp_path):
+    path = write(tmp_path / "a.wav", beeps(3, (1, 2)))
+    path.write_bytes(path.read_bytes().replace(b"Lavf", "Café".encode("cp1252")))
+    assert loud_span(heard(path)) == pytest.approx((1, 2), abs=0.01)
+
+
 def without_its_index(path):
     path.write_bytes(write(path, beeps(5, (0, 5))).read_bytes()[:5000])
 

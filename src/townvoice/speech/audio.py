@@ -5,7 +5,7 @@ import wave
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 import av
 import numpy as np
@@ -21,6 +21,10 @@ RATE = 16_000
 DRIFT = 0.1  # seconds that the samples may stray from the file's timestamps
 LONGEST_DROPOUT = 3600  # a greater jump of the timestamps is a new clock, not lost sound
 UNKNOWN_SIZE = 0x7FFF0000  # bytes; a WAV file written as a stream claims this or more
+# Before PyAV 19, a title tag that is not UTF-8 is an error unless this is passed. From 19 on, passing it is.
+LENIENT_TAGS: dict[str, Any] = (
+    {"metadata_errors": "replace"} if int(av.__version__.split(".")[0]) < 19 else {}
+)
 Samples = NDArray[np.float32]
 log = logging.getLogger(__name__)
 
@@ -51,7 +55,7 @@ def open_recording(path: Path) -> InputContainer:
         raise TownVoiceError(f"{path}: {cause}. Name an audio or video file.")
     try:
         # An absolute path, or FFmpeg would take the start of "10:30.mp3" for a protocol.
-        container = av.open(str(path.resolve()), metadata_errors="replace")
+        container = av.open(str(path.resolve()), "r", **LENIENT_TAGS)
     except av.FFmpegError as error:
         raise TownVoiceError(
             f"{path}: this cannot be read as audio or video ({error.strerror}). "
