@@ -2,12 +2,14 @@
 
 import gc
 import os
+import signal
 import sys
+from pathlib import Path
 
 import typer
 
 from townvoice.cli import debate, extract, follow, library, salience, serve, topics, train, transcribe
-from townvoice.cli.output import say
+from townvoice.cli.output import say, write_utf8
 from townvoice.errors import TownVoiceError
 
 app = typer.Typer(
@@ -24,13 +26,31 @@ for module in (extract, transcribe, train, salience, topics, library, follow, se
 
 
 def main() -> None:
+    """Run the command that was typed, and turn what a user can put right into one message."""
     # A meeting is many small objects with no cycles, and the default rate spends a tenth of the time on them.
     gc.set_threshold(50_000)
+    write_utf8()
+    _stop_cleanly_on_signals()
+    # Given no arguments, Typer would expand patterns on Windows, even in `--match *` and `search bike*`.
+    arguments = [str(Path.home()) + word[1:] if word[:2] in ("~/", "~\\") else word for word in sys.argv[1:]]
     try:
-        app()
+        app(arguments)
     except BrokenPipeError:
         # `townvoice ... | head`: keep Python from complaining again as it flushes on exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (TownVoiceError, OSError) as error:
         say(f"townvoice: {error}")
         sys.exit(1)
+
+
+def _stop_cleanly_on_signals() -> None:
+    """Make `kill` and a closed terminal unwind as Ctrl+C does, so that drafts and logs are cleared away."""
+
+    def stop(number: int, _frame: object) -> None:
+        signal.signal(number, signal.SIG_DFL)  # a second one ends the process at once
+        sys.exit(128 + number)
+
+    for number in signal.Signals:
+        # Under `nohup`, a hang-up is ignored, and must stay so.
+        if number.name in ("SIGTERM", "SIGHUP", "SIGBREAK") and signal.getsignal(number) == signal.SIG_DFL:
+            signal.signal(number, stop)

@@ -1,5 +1,6 @@
 """Results to stdout, messages to stderr."""
 
+import io
 import json
 import re
 import shutil
@@ -25,6 +26,13 @@ class Format(StrEnum):
 
 
 FormatOption = Annotated[Format, typer.Option("--format", "-f", case_sensitive=False, help="How to print.")]
+
+
+def write_utf8() -> None:
+    """Make stdout and stderr UTF-8. Redirected on Windows they are cp1252, which cannot spell Nguyễn."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
 
 
 def printable(text: str) -> str:
