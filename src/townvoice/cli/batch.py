@@ -55,15 +55,15 @@ class Batch:
         return self.each(unwrapped, in_order())
 
     def files(self, inputs: Sequence[Path]) -> Iterator[Path]:
-        """The files named, and the meetings' files in the folders named."""
-        from townvoice.folders import meeting_files
+        """Yield the file to read for each meeting among the files, folders and patterns that were named."""
+        from townvoice.folders import matching, meeting_files, without_companions
 
         def listed(path: Path) -> list[Path]:
             if not (files := meeting_files(path) if path.is_dir() else [path]):
                 raise TownVoiceError(f"{path}: the folder holds no transcript or recording. Name another.")
             return files
 
-        return self.each(listed, inputs)
+        return self.each(listed, without_companions(chain.from_iterable(map(matching, inputs))))
 
     def finish(self) -> None:
         if self.failed:

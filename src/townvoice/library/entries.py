@@ -7,18 +7,27 @@ from pathlib import Path
 
 from townvoice import readers
 from townvoice.errors import TownVoiceError
-from townvoice.folders import meeting_files
+from townvoice.folders import (
+    DOCUMENTS,
+    agenda_beside,
+    document_files,
+    matching,
+    meeting_files,
+    without_companions,
+)
 from townvoice.sources import Listing, is_web_url
 from townvoice.sources.dates import Order, date_order, find_date, possible_dates
 
 COLUMNS = {
     "input": ("input", "inputs", "file", "filename", "file_name", "path", "file_path", "url", "link"),
     "town": ("town", "city", "town_name", "place", "municipality"),
+    "state": ("state", "state_code", "state_abbr", "state_name", "st", "province"),
     "body": ("body", "committee", "board"),
     "date": ("date", "meeting_date"),
     "place_code": ("place_code", "placecode", "code", "fips", "place_fips", "geoid"),
     "title": ("title",),
     "kind": ("kind",),
+    "agenda": ("agenda", "agenda_file"),
     "play_url": ("play_url", "recording_url", "video_url", "video", "url", "link"),
 }
 TABLES = (".csv", ".tsv", ".xlsx")
@@ -37,6 +46,7 @@ class Entry:
     play_url: str = ""  # where the town publishes the recording of a local transcript
     source_id: int | None = None  # the followed source that listed it
     fault: str = ""  # why it cannot be added: reported in its turn, so that the rest go on
+    agenda: Path | None = None  # the town's agenda for this meeting
 
     def __str__(self) -> str:
         return self.input.title or self.input.id if isinstance(self.input, Listing) else str(self.input)
@@ -54,13 +64,25 @@ def typed_date(text: str, order: Order | None = None) -> datetime.date:
 
 def find_entries(inputs: Iterable[str | Path], defaults: Entry) -> list[Entry]:
     """An entry for each file, URL and manifest row. `defaults` gives what a manifest leaves out."""
-    entries: list[Entry] = []
+    named: list[str | Path] = []
     for typed in inputs:
-        if is_web_url(str(typed)):
-            entries.append(replace(defaults, input=str(typed)))
-        else:
-            entries += _local_entries(Path(typed).expanduser(), defaults)
+        named += [str(typed)] if is_web_url(str(typed)) else matching(Path(typed))
+    paths = [path for path in named if isinstance(path, Path)]
+    kept = set(paths if defaults.kind == "document" else without_companions(paths))
+    entries: list[Entry] = []
+    for each in named:
+        if isinstance(each, str):
+            entries.append(replace(defaults, input=each))
+        elif each in kept:
+            entries += _local_entries(each, defaults)
     return entries
+
+
+def with_agenda_beside(entry: Entry) -> Entry:
+    """Return the entry with the agenda that lies beside its file, unless it was given one."""
+    if entry.agenda or entry.kind == "document" or not isinstance(entry.input, Path):
+        return entry
+    return replace(entry, agenda=agenda_beside(entry.input))
 
 
 def read_manifest(path: Path, defaults: Entry | None = None) -> list[Entry]:
@@ -70,8 +92,13 @@ def read_manifest(path: Path, defaults: Entry | None = None) -> list[Entry]:
     entries = []
     for number, cells in enumerate(filter(None, rows), 1):
         typed, date = cells.pop("input", ""), cells.pop("date", "")
+        state, agenda = cells.pop("state", ""), cells.pop("agenda", "")
         entry = replace(defaults or Entry(path), **cells)  # type: ignore[arg-type]
         entry = replace(entry, kind=entry.kind.lower())
+        if state and entry.town and "," not in entry.town:
+            entry = replace(entry, town=f"{entry.town}, {state}")
+        if Path(agenda).suffix.lower() in DOCUMENTS and not is_web_url(agenda):  # else a link or a note
+            entry = replace(entry, agenda=_listed_path(path, agenda))
         try:
             if not typed:
                 raise TownVoiceError("It names no input. Give a file or a URL, or delete the row.")
@@ -84,12 +111,20 @@ def read_manifest(path: Path, defaults: Entry | None = None) -> list[Entry]:
         if is_web_url(typed):
             entries.append(replace(entry, input=typed))
         else:
-            target = path.parent / Path(typed.replace("\\", "/")).expanduser()
-            files = meeting_files(target) if target.is_dir() else [target]
-            entries += [replace(entry, input=file) for file in files]
+            entries += [replace(entry, input=file) for file in _files(_listed_path(path, typed), entry.kind)]
     if not entries:
         raise TownVoiceError(f"{path}: the manifest has no rows. List a file or a URL on each.")
     return entries
+
+
+def _listed_path(manifest: Path, typed: str) -> Path:
+    return manifest.parent / Path(typed.replace("\\", "/")).expanduser()
+
+
+def _files(path: Path, kind: str) -> list[Path]:
+    if not path.is_dir():
+        return [path]
+    return document_files(path) if kind == "document" else meeting_files(path)
 
 
 def _named_cells(row: dict[str, str]) -> dict[str, str]:
@@ -111,7 +146,7 @@ def _is_manifest(path: Path) -> bool:
 
 
 def _local_entries(path: Path, defaults: Entry) -> list[Entry]:
-    files = meeting_files(path) if path.is_dir() else [path]
+    files = _files(path, defaults.kind)
     if not files:
         fault = f"{path}: the folder holds no transcript or recording. Name the files, or another folder."
         return [replace(defaults, input=path, fault=fault)]
@@ -124,5 +159,7 @@ def _local_entries(path: Path, defaults: Entry) -> list[Entry]:
                 others.append(file)
         except TownVoiceError as error:
             listed.append(replace(defaults, input=file, fault=str(error)))
-    described = {entry.input.resolve() for entry in listed if isinstance(entry.input, Path)}
+    described = {
+        file.resolve() for entry in listed for file in (entry.input, entry.agenda) if isinstance(file, Path)
+    }
     return listed + [replace(defaults, input=file) for file in others if file.resolve() not in described]

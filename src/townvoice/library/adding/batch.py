@@ -13,7 +13,7 @@ from townvoice.library.adding.dating import Names, date_note
 from townvoice.library.adding.describing import described, rows_for, save_with_agenda
 from townvoice.library.analysing.settings import AnalysisSettings, Listening
 from townvoice.library.analysing.work import Analysed, analyse_entry
-from townvoice.library.entries import Entry
+from townvoice.library.entries import Entry, with_agenda_beside
 from townvoice.library.folder import current_library
 from townvoice.library.models import Meeting, Status
 from townvoice.library.store.rows import store
@@ -130,6 +130,8 @@ def _identified(entry: Entry) -> Task:
         raise TownVoiceError(
             f'its recording "{entry.play_url}" is not a web address. Start it with https://.'
         )
+    if entry.agenda and not entry.agenda.is_file():
+        raise TownVoiceError(f"there is no agenda at {entry.agenda}. Check the path.")
     given = entry.input
     if isinstance(given, str):
         from townvoice.sources.collect import resolve
@@ -139,8 +141,9 @@ def _identified(entry: Entry) -> Task:
         return replace(entry, input=given), given.id
     if not given.is_file():
         raise TownVoiceError("there is no such file. Check the path.")
+    entry = with_agenda_beside(replace(entry, input=given))
     with given.open("rb") as file:
-        return replace(entry, input=given), f"sha256:{hashlib.file_digest(file, 'sha256').hexdigest()}"
+        return entry, f"sha256:{hashlib.file_digest(file, 'sha256').hexdigest()}"
 
 
 def _already_had(entry: Entry, identity: str) -> Meeting | None:

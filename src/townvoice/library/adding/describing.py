@@ -5,7 +5,8 @@ from pathlib import Path
 
 from django.db.models import Q, QuerySet
 
-from townvoice import privacy, speech
+from townvoice import privacy
+from townvoice.folders import recording_beside
 from townvoice.library.entries import Entry
 from townvoice.library.models import AgendaItem, Meeting, Status
 from townvoice.library.store.recordings import stored_path
@@ -41,9 +42,7 @@ def described(entry: Entry, identity: str, name: str) -> Meeting:
         path = Path(entry.input)
         meeting.title, meeting.body, meeting.play_url = entry.title or name, entry.body, entry.play_url
         meeting.date = entry.date or find_date(meeting.title) or find_date(name) or find_date(path.stem)
-        beside = (path, *(path.with_suffix(suffix) for suffix in speech.SUFFIXES))
-        recordings = (file for file in beside if file.is_file() and speech.is_recording(file))
-        meeting.recording = next(map(stored_path, recordings), "")
+        meeting.recording = stored_path(recording) if (recording := recording_beside(path)) else ""
     return meeting
 
 
