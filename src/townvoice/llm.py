@@ -20,7 +20,11 @@ T = TypeVar("T")
 ATTEMPTS = 3  # at an answer that passes its check
 RETRIES = 5  # after a rate limit, a server error or a lost connection; the client honours Retry-After
 AT_ONCE = 4
-REASONING = re.compile(r"<think>.*?</think>", re.DOTALL)
+REASONING_BEGINS = re.compile(r"(?i)<(?:think(?:ing)?|reasoning)>|\[THINK\]|<\|channel\|>analysis")
+REASONING_ENDS = re.compile(r"(?i)</(?:think(?:ing)?|reasoning)>|\[/THINK\]|<\|channel\|>final")
+JSON_BEGINS = re.compile(r"[{\[]")
+CUT_OFF = "it was cut off before its end"
+CACHE_FORMAT = 2  # format 1 may hold a model's reasoning in place of its answer
 UNUSABLE = (ValueError, KeyError, TypeError)
 FIXES = {
     401: "Check OPENAI_API_KEY.",
@@ -59,29 +63,33 @@ class Client:
         `check` raises ValueError, KeyError or TypeError to refuse an answer. The model is then told why, and
         asked again. Only answers that pass are cached.
         """
-        question = json.dumps([str(self._api.base_url), self.model, instructions, text])
+        question = json.dumps([CACHE_FORMAT, str(self._api.base_url), self.model, instructions, text])
         saved = self.cache / f"{hashlib.sha256(question.encode()).hexdigest()}.json"
         with suppress(OSError, *UNUSABLE):
             return check(json.loads(saved.read_bytes()))
 
         messages = [{"role": "system", "content": instructions}, {"role": "user", "content": text}]
         for _ in range(ATTEMPTS):
-            reply = self._complete(messages)
+            reply, is_whole = self._complete(messages)
             try:
+                if not is_whole:
+                    raise ValueError(CUT_OFF)
                 answer = _json_in(reply)
                 result = check(answer)
             except UNUSABLE as error:
                 fault = f"it lacks {error}" if isinstance(error, KeyError) else str(error)
+                # Sending back a reply that ran out of room would leave still less for the next.
                 messages += [
-                    {"role": "assistant", "content": reply},
+                    {"role": "assistant", "content": "…" if fault == CUT_OFF else reply},
                     {"role": "user", "content": f"That cannot be used: {fault}. Answer again, in JSON only."},
                 ]
             else:
                 _save(saved, answer)
                 return result
+        fix = "Raise the server's limit on tokens" if fault == CUT_OFF else "Try a larger model"
         raise TownVoiceError(
             f"{self.model} gave no usable answer in {ATTEMPTS} attempts ({fault[:200]}). "
-            "Try a larger model, or leave out --llm."
+            f"{fix}, or leave out --llm."
         )
 
     def ask_all(self, instructions: str, texts: Sequence[str], check: Callable[[Any], T]) -> list[T]:
@@ -89,14 +97,16 @@ class Client:
         with ThreadPoolExecutor(AT_ONCE) as pool:
             return list(pool.map(lambda text: self.ask(instructions, text, check), texts))
 
-    def _complete(self, messages: Any) -> str:
+    def _complete(self, messages: Any) -> tuple[str, bool]:
+        """The model's reply, and whether the server let it finish."""
         from openai import APIError, APIStatusError
 
         where = f"{self.model} at {self._api.base_url.host}"
         try:
             # No temperature or response_format: each is refused by some compatible servers or models.
             completion = self._api.chat.completions.create(model=self.model, messages=messages)
-            return completion.choices[0].message.content or ""
+            choice = completion.choices[0]
+            return choice.message.content or "", choice.finish_reason not in ("length", "content_filter")
         except APIStatusError as error:
             fix = FIXES.get(error.status_code, "See the server's log, or leave out --llm.")
             raise TownVoiceError(f"{where} refused the request ({error.message[:200]}). {fix}") from error
@@ -111,12 +121,27 @@ class Client:
 
 
 def _json_in(reply: str) -> Any:
-    """Models wrap their JSON in code fences, chat and reasoning."""
-    reply = REASONING.sub("", reply)
-    for opening in re.finditer(r"[{\[]", reply):
-        with suppress(ValueError):
-            return json.JSONDecoder().raw_decode(reply, opening.start())[0]
-    raise ValueError("it holds no JSON")
+    """The JSON that a reply ends on, whatever code fences, chat and reasoning surround it.
+
+    Raises ValueError if there is none, or if the reply stops before the end of its reasoning or its JSON.
+    """
+    # Some servers put the opening mark in the prompt, so only the closing one comes back.
+    answer = REASONING_ENDS.split(reply)[-1].rstrip()
+    if REASONING_BEGINS.search(answer):
+        raise ValueError(CUT_OFF)
+    values, position = [], 0
+    while opening := JSON_BEGINS.search(answer, position):
+        try:
+            value, position = json.JSONDecoder().raw_decode(answer, opening.start())
+            values.append(value)
+        except json.JSONDecodeError as error:
+            if error.pos == len(answer) or error.msg.startswith("Unterminated"):
+                raise ValueError(CUT_OFF) from error
+            position = max(error.pos, opening.end())
+    if not values:
+        raise ValueError("it holds no JSON")
+    # A list after an object is more likely a "[1]" in the chat than the answer.
+    return ([value for value in values if isinstance(value, dict)] or values)[-1]
 
 
 def _save(path: Path, answer: Any) -> None:

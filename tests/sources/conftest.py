@@ -1,3 +1,4 @@
+import httpx
 import pytest
 
 from tests.sources.portal import Portal
@@ -21,6 +22,19 @@ def portal():
     server = Portal()
     yield server
     server.stop()
+
+
+@pytest.fixture
+def everywhere(portal, monkeypatch, waits):
+    """The loopback portal, made to answer in place of every host."""
+
+    def to_portal(transport, request):
+        url = request.url.copy_with(scheme="http", host="127.0.0.1", port=portal.server_port)
+        local = httpx.Request(request.method, url, headers=request.headers, stream=request.stream)
+        return transport._pool("127.0.0.1", None).handle_request(local)
+
+    monkeypatch.setattr(addresses.GuardedTransport, "handle_request", to_portal)
+    return portal
 
 
 @pytest.fixture

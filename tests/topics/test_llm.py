@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from tests.mock_llm import mock_llm
@@ -8,6 +10,11 @@ from townvoice.llm import Client
 def in_order(*replies):
     waiting = list(replies)
     return lambda messages: waiting.pop(0) if len(waiting) > 1 else waiting[0]
+
+
+def cut_off(words):
+    choice = {"message": {"role": "assistant", "content": words}, "finish_reason": "length"}
+    return json.dumps({"choices": [choice]}).encode()
 
 
 def even(answer):
@@ -22,6 +29,13 @@ def even(answer):
         ([{"n": 2}], 1),
         (['Sure [see below]:\n```json\n{"n": 2}\n```'], 1),
         (['<think>Perhaps {"n": 4}?</think>{"n": 2}'], 1),
+        (['Perhaps {"n": 4}? No.</think>\n{"n": 2}'], 1),
+        (['[THINK]{"n": 4}[/THINK]{"n": 2}'], 1),
+        (['First I thought {"n": 4}, but it is {"n": 2}. See [1].'], 1),
+        (['<think>Perhaps {"n": 4}, or', {"n": 2}], 2),
+        (['{"drafts": [{"n": 4}, {"n":', {"n": 2}], 2),
+        (['Perhaps {"n": 4}.</think>', {"n": 2}], 2),
+        ([cut_off('Perhaps {"n": 4}, or'), {"n": 2}], 2),
         ([429, 503, {"n": 2}], 3),
         (["no idea", {"m": 2}, {"n": 2}], 3),
         ([[2], {"n": 3}, {"n": 2}], 3),
@@ -32,6 +46,14 @@ def test_an_answer_is_retried_until_it_passes_and_then_cached(replies, requests)
         assert Client("small").ask("Count.", "two", even) == 2
         assert Client("small").ask("Count.", "two", even) == 2
     assert len(server.requests) == requests
+
+
+def test_a_reply_that_is_always_cut_off_is_named_and_never_cached():
+    with mock_llm(in_order(cut_off('Perhaps {"n": 4}'))):
+        client = Client("small")
+        with pytest.raises(TownVoiceError, match=r"cut off.*limit on tokens"):
+            client.ask("Count.", "two", even)
+        assert list(client.cache.iterdir()) == []
 
 
 def test_the_model_is_told_what_was_wrong():

@@ -97,6 +97,8 @@ def follow(
             say(f"{heading}: {len(listings):,}")
         for listing in listings[:EXAMPLES]:
             say(f"  {listing.date or 'no date'!s:10}  {listing.title}")
+    for warning in visit.warnings:
+        say(warning)
     say(f"`townvoice sync` will fetch {counted(len(visit.due), 'meeting')}, newest first.")
 
 
@@ -155,6 +157,7 @@ def _outcomes(events: Iterable[Visit | Outcome]) -> Iterator[Outcome]:
         if isinstance(event, Visit):
             source = event.source
             found = f"{counted(len(event.listed), 'meeting')} listed, {len(event.due):,} to fetch."
+            found = " ".join([found, *event.warnings])
             say(
                 f"{'townvoice: ' * bool(source.error)}{source.town} (source {source.pk}): "
                 f"{source.error or found}"

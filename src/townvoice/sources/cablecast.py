@@ -1,4 +1,4 @@
-"""Cablecast: a station's shows, their video on demand, and the captions inside its HLS stream."""
+"""Cablecast: a station's shows, their video on demand, and the captions that lie beside it."""
 
 import re
 from collections.abc import Iterator
@@ -8,23 +8,41 @@ from datetime import date
 from typing import Any
 from urllib.parse import parse_qsl, urlencode, urljoin, urlsplit
 
+from townvoice.sources import cablecast_galleries as galleries
 from townvoice.sources import hls
-from townvoice.sources.dates import iso_date, meeting_date
+from townvoice.sources.dates import find_date, iso_date, meeting_date
 from townvoice.sources.listing import AgendaItem, Listing
+from townvoice.sources.playback import is_web_url
 from townvoice.sources.web import ReplyError, Web
 
 ADDRESS = re.compile(
     r"(?i)^[^/]*\.cablecast\.tv/(?!.*\.(?:mp4|m3u8)$)|/(?:cablecastapi|CablecastPublicSite|internetchannel)\b"
 )
+OWN_PAGE = re.compile(rb"cablecastGalleryId|cablecast-public-site/config")
+GALLERY = re.compile(r"(?i)/gallery/(\d+)")
+SITE_FOLDER = re.compile(r"(?i)/(?:CablecastPublicSite|internetchannel)\b")
+CAPTION_FILES = ("captions.vtt", "vod.m3u8", "transcript.en.txt")  # the last has the fewest times
 PAGE_ROWS = 200
 MAX_PAGES = 1000
 
 
 def listings(web: Web, url: str, since: date | None) -> Iterator[Listing]:
-    typed = {name.lower(): value for name, value in parse_qsl(urlsplit(url).query)}
-    query = {"site": typed.get("site", "1"), "page_size": PAGE_ROWS, "include": "vod"}
-    if search := typed.get("search") or typed.get("query"):
-        query["search"] = search
+    """The shows of the gallery, search or site that the address names."""
+    typed = _query(url)
+    site, search = typed.get("site", "1"), typed.get("search") or typed.get("query")
+    if gallery := GALLERY.search(urlsplit(url).path):
+        try:
+            shows = list(galleries.shows_by_api(web, url, int(gallery[1])))
+        except ReplyError:
+            shows = list(galleries.shows_on_pages(web, url, int(gallery[1])))
+        return (_listing(url, show, {}) for show in shows)
+    if not search and (numbers := galleries.of_shared_site(web, url, site)):
+        return (_listing(url, show, {}) for one in numbers for show in galleries.shows_by_api(web, url, one))
+    return _all_shows(web, url, {"site": site} | ({"search": search} if search else {}))
+
+
+def _all_shows(web: Web, url: str, filters: dict[str, str]) -> Iterator[Listing]:
+    query = {**filters, "page_size": PAGE_ROWS, "include": "vod"}
     seen: set[int] = set()
     offset, counts_rows = 0, False
     for page in range(1, MAX_PAGES):
@@ -41,17 +59,14 @@ def listings(web: Web, url: str, since: date | None) -> Iterator[Listing]:
 
 
 def resolve(web: Web, url: str) -> Listing | None:
-    show = re.search(r"(?i)(?:/shows?/|[?&]show_?id=)(\d+)", url)
-    return (
-        _listing(url, web.json(urljoin(url, f"/cablecastapi/v1/shows/{show[1]}"))["show"], {})
-        if show
-        else None
-    )
+    if show := re.search(r"(?i)(?:/shows?/|[?&]show(?:_?id)?=)(\d+)", url):
+        return _listing(url, web.json(urljoin(url, f"/cablecastapi/v1/shows/{show[1]}"))["show"], {})
+    return None
 
 
 def complete(web: Web, listing: Listing) -> Listing:
     vod = web.json(listing.details_url)["vod"] if listing.details_url else {}
-    media = _media(vod)
+    media = _media(vod) if vod else listing.media_url
     chapters: list[hls.Cue] = []
     # Despite its name, `webVtt` holds the chapters.
     if vod.get("webVtt") and (vod.get("chapters") or vod.get("chaptersPublished")):
@@ -60,25 +75,46 @@ def complete(web: Web, listing: Listing) -> Listing:
     return replace(
         listing,
         media_url=media,
-        captions_url=urljoin(media, "vod.m3u8") if media else "",
+        caption_urls=tuple(urljoin(media, name) for name in CAPTION_FILES) if media else (),
         agenda=tuple(AgendaItem(" ".join(cue.text.split()), cue.start) for cue in chapters),
         duration=vod.get("length") or listing.duration,
     )
+
+
+def _query(url: str) -> dict[str, str]:
+    return {name.lower(): value for name, value in parse_qsl(urlsplit(url).query)}
 
 
 def _media(vod: Any) -> str:
     return (vod.get("url") or "") if vod.get("isWatchable", True) and not vod.get("disabled") else ""
 
 
+def _show_page(url: str, number: int) -> str:
+    """A show's page in the same folder and site as `url`: a station answers under only some of them."""
+    path, site = urlsplit(url).path, _query(url).get("site")
+    folder = SITE_FOLDER.match("/CablecastPublicSite" if "/cablecastapi" in path.lower() else path)
+    page = f"{folder[0] if folder else ''}/show/{number}"
+    return urljoin(url, f"{page}?{urlencode({'site': site})}" if site else page)
+
+
+def _agenda_url(show: Any) -> str:
+    fields = (one for one in show.get("customFields") or () if "agenda" in str(one.get("fieldName")).lower())
+    values = (str(one.get(name)) for one in fields for name in ("fieldValueString", "value"))
+    return next(filter(is_web_url, values), "")
+
+
 def _listing(url: str, show: Any, vods: dict[int, Any]) -> Listing:
+    """`show` is the API's record or a gallery page's, which has `vodUrl` and writes its date the US way."""
     title, number, vod = show.get("title") or "", int(show["id"]), next(iter(show.get("vods") or ()), None)
+    day = iso_date(show.get("eventDate")) or find_date(show.get("eventDate") or "", order="mdy")
     return Listing(
         "cablecast",
         f"cablecast:{urlsplit(url).hostname}:{number}",
         title,
-        date=meeting_date(title, iso_date(show.get("eventDate")), "mdy"),
-        page_url=urljoin(url, f"/CablecastPublicSite/show/{number}"),
-        media_url=_media(vods.get(vod or 0, {})),
+        date=meeting_date(title, day, "mdy"),
+        page_url=_show_page(url, number),
+        media_url=show.get("vodUrl") or _media(vods.get(vod or 0, {})),
         details_url=urljoin(url, f"/cablecastapi/v1/vods/{int(vod)}") if vod else "",
+        agenda_url=_agenda_url(show),
         duration=show.get("totalRunTime") or None,
     )

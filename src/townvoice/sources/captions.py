@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from townvoice.errors import TownVoiceError
 from townvoice.sources import hls
 from townvoice.sources.addresses import RefusedError
 from townvoice.sources.listing import Listing
-from townvoice.sources.web import ReplyError, Web
+from townvoice.sources.web import ForbiddenError, ReplyError, Web
 
 LANGUAGES = ("en", "ja")
 FEWEST_WORDS = 20
@@ -26,17 +27,22 @@ class Track:
     words: int = 0  # none, unless the track is of some use
     coverage: float = 0.0
     fault: str = ""
+    refusal: ForbiddenError | None = None
 
 
-def fetch_track(web: Web, url: str, path: Path, listing: Listing) -> Track:
-    """A busy server is an error and not a fault of the captions: waiting beats hours of transcribing."""
+def fetch_track(web: Web, url: str, path: Path, listing: Listing, read: Callable[[str], bytes]) -> Track:
+    """Save the captions that `read` finds at `url`, as `path` with a fitting suffix, and judge them.
+
+    A busy server is an error and not a fault of the captions: waiting beats hours of transcribing.
+    """
     try:
-        content = web.get(url)
+        content = read(url)
         if content.lstrip().startswith(b"#EXTM3U"):
             content = hls.joined_captions(web, url, content.decode(errors="replace")).encode()
     except (ReplyError, RefusedError) as error:
-        return Track(path, fault=f"could not be fetched: {error}")
-    path = path.with_suffix(".vtt" if b"WEBVTT" in content[:20] else ".srt")
+        refusal = error if isinstance(error, ForbiddenError) else None
+        return Track(path, fault=f"could not be fetched: {error}", refusal=refusal)
+    path = path.with_suffix(".vtt" if b"WEBVTT" in content[:20] else ".srt" if b"-->" in content else ".txt")
     path.write_bytes(content)
     marks = [item.start for item in listing.agenda if item.start]
     return judge(path, listing.duration or max(marks, default=None))
@@ -50,7 +56,10 @@ def judge(path: Path, duration: float | None) -> Track:
         return Track(path, fault="are empty or unreadable")
     text = " ".join(segment.text for segment in meeting.segments)
     words = Counter(WORD.findall(text.lower()))
-    if not cues or words.total() < FEWEST_WORDS:
+    times = [
+        time for segment in meeting.segments for time in (segment.start, segment.end) if time is not None
+    ]
+    if not times or words.total() < FEWEST_WORDS:
         return Track(path, fault="are empty or unreadable")
     if (
         sum(len(word) * count for word, count in words.items()) < 0.45 * len(text)
@@ -59,10 +68,7 @@ def judge(path: Path, duration: float | None) -> Track:
         return Track(path, fault="are garbled")
     if meeting.language not in LANGUAGES:
         return Track(path, fault=f"are in another language ({meeting.language})")
-    times = [
-        time for segment in meeting.segments for time in (segment.start, segment.end) if time is not None
-    ]
-    span = max(times, default=0.0) - min(times, default=0.0)
+    span = max(times) - min(times)
     coverage = min(span / duration, 1.0) if duration else 1.0
     faults = {
         f"stop at the platform's limit of {CUE_CAP:,} cues": cues == CUE_CAP,

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from dataclasses import replace
 from datetime import date, timedelta
 from typing import Any
@@ -11,10 +10,12 @@ from urllib.parse import quote, urljoin, urlsplit
 from townvoice.sources.dates import iso_date
 from townvoice.sources.listing import AgendaItem, Listing
 from townvoice.sources.playback import is_web_url
-from townvoice.sources.web import ReplyError, Web
+from townvoice.sources.web import ForbiddenError, ReplyError, Web
 
 ADDRESS = re.compile(r"(?i)^[^/]*\.civicclerk\.com/|^[^/]+/v1/Events(?:Media)?\b")
 MAX_PAGES = 2000
+FILE_HOST = "https://cpmedia.azureedge.net"
+STORED_FILE = re.compile(r"(?i)/?stream/(?P<tenant>[\w-]+)/(?P<path>.+)")
 
 
 def listings(web: Web, url: str, since: date | None) -> Iterator[Listing]:
@@ -38,15 +39,30 @@ def resolve(web: Web, url: str) -> Listing | None:
 def complete(web: Web, listing: Listing) -> Listing:
     media: Any = {}
     if listing.details_url:
-        with suppress(ReplyError):
+        try:
             media = web.json(listing.details_url) or {}
+        except ReplyError as error:
+            if isinstance(error, ForbiddenError) and not listing.media_url:
+                raise
     marks = sorted(media.get("eventBookmarks") or (), key=lambda mark: mark.get("sortorder") or 0)
     return replace(
         listing,
         media_url=_first_url(media.get("videoUrl"), media.get("externalVideoUrl"), listing.media_url),
-        captions_url=_first_url(media.get("closedCaptionUrl")),
+        caption_urls=_caption_urls(media),
         agenda=tuple(_items(marks)),
     )
+
+
+def _caption_urls(media: Any) -> tuple[str, ...]:
+    tracks = sorted(media.get("closedCaptionTracks") or (), key=lambda track: not track.get("default"))
+    files = [track.get("file") for track in tracks]
+    return _urls(media.get("closedCaptionUrl"), *files, media.get("transcriptionUrl"))
+
+
+def _agenda_url(event: Any) -> str:
+    """The agenda itself, and not its packet of hundreds of pages. A file's `url` may only describe it."""
+    agendas = [file for file in event.get("publishedFiles") or () if file.get("type") == "Agenda"]
+    return _first_url(*(file.get(field) for file in agendas for field in ("streamUrl", "url")))
 
 
 def _items(marks: Iterable[Any]) -> Iterator[AgendaItem]:
@@ -68,8 +84,17 @@ def _api(url: str, path: str) -> str:
     )
 
 
-def _first_url(*candidates: str | None) -> str:
-    return next((url.strip() for url in candidates if url and is_web_url(url.strip())), "")
+def _urls(*fields: str | None) -> tuple[str, ...]:
+    """The web addresses among a reply's fields, without repeats. A stored file may be given by its path."""
+    urls = []
+    for text in filter(None, fields):
+        stored = STORED_FILE.fullmatch(text.strip())
+        urls.append(f"{FILE_HOST}/{stored['tenant'].lower()}/{stored['path']}" if stored else text.strip())
+    return tuple(dict.fromkeys(filter(is_web_url, urls)))
+
+
+def _first_url(*fields: str | None) -> str:
+    return next(iter(_urls(*fields)), "")
 
 
 def _listing(url: str, event: Any) -> Listing:
@@ -88,5 +113,6 @@ def _listing(url: str, event: Any) -> Listing:
         body=event.get("categoryName") or "",
         page_url=f"https://{site}.portal.civicclerk.com/event/{number}/media" if site else "",
         media_url=media,
+        agenda_url=_agenda_url(event),
         details_url=_api(url, f"EventsMedia/{number}") if media or event.get("hasMedia", True) else "",
     )

@@ -31,6 +31,7 @@ class Catalogue:
     platform: str
     listings: list[Listing]  # those selected, newest first
     passed_over: list[Listing]
+    warnings: list[str]  # why the list is not whole
 
 
 def web_address(typed: str) -> str:
@@ -50,8 +51,11 @@ def catalogue(url: str, selection: Selection = Selection(), *, known: Container[
     url = web_address(url)
     with _connected(url) as web:
         name, address = platforms.recognise(web, url)
-        platform, found = PLATFORMS[name], Catalogue(name, [], [])
-        for listing in {one.id: one for one in platform.listings(web, address, selection.since)}.values():
+        platform, found = PLATFORMS[name], Catalogue(name, [], [], web.warnings)
+        listed = {one.id: one for one in platform.listings(web, address, selection.since)}.values()
+        if platform.mixed:
+            selection = selection.without_other_towns([listing.title for listing in listed])
+        for listing in listed:
             listing = _finished(web, listing)
             is_unsure = listing.date is None and (selection.since or selection.until) and platform.mixed
             if is_unsure and listing.id not in known and selection.admits(listing, mixed=True):
@@ -123,7 +127,7 @@ def _resolve(web: Web, url: str) -> Listing:
     name, reached, content = platforms.by_address(url), url, b""
     if name is None:
         reached, media_type, content = platforms.peek(web, url)
-        name = platforms.by_address(reached)
+        name = platforms.by_page(reached, content)
         if name is None and (sniffed := _suffix_for(media_type, content)):
             return _file_at(url, sniffed)
     if name is None and not platforms.is_feed(content):

@@ -59,7 +59,7 @@ def listings(web: Web, url: str, since: date | None) -> Iterator[Listing]:
             page_url=page,
             media_url=enclosure or page,
             download_url="" if suffix_of(enclosure) == ".m3u8" else enclosure,
-            captions_url=urljoin(url, timed) if timed else "",
+            caption_urls=(urljoin(url, timed),) if timed else (),
             duration=_seconds(item.get("itunes_duration", "")),
         )
 

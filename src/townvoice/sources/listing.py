@@ -28,9 +28,10 @@ class Listing:
     media_url: str = ""  # a file, a stream or a page with a player
     download_url: str = ""  # the recording as one file, whatever its address looks like
     file_suffix: str = ""  # of a file that the user named, which may be a transcript
-    captions_url: str = ""
+    caption_urls: tuple[str, ...] = ()  # where captions may be, the likeliest first
     details_url: str = ""  # where the platform keeps the rest
     agenda: tuple[AgendaItem, ...] = ()
+    agenda_url: str = ""  # the agenda as a document
     duration: float | None = None
     trusted: frozenset[str] = frozenset()  # the private addresses, if any, of the URL that the user typed
 
@@ -46,6 +47,7 @@ class Fetched:
     listing: Listing
     path: Path  # captions if they are sound, else the recording: either suits `pipeline.load`
     note: str = ""  # why captions on offer were passed over
+    agenda_file: Path | None = None  # PDF, DOCX or text, where the platform lists no agenda items
 
 
 class NoRecordingError(TownVoiceError):

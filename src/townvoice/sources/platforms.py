@@ -1,20 +1,17 @@
 """Which platform a URL belongs to, and what each one can do."""
 
-import html
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import date
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import urlsplit
 
 from townvoice.errors import TownVoiceError
-from townvoice.sources import cablecast, civicclerk, feeds, granicus, legistar, primegov, video, ytdlp
+from townvoice.sources import cablecast, civicclerk, feeds, granicus, legistar, markup, primegov, video, ytdlp
 from townvoice.sources.listing import Listing
-from townvoice.sources.playback import is_web_url
 from townvoice.sources.web import Web, read_body, shown
 
 FEED = re.compile(rb"<(?:rss|feed|rdf:RDF)[\s>]")
-LINK = re.compile(r"""(?i)\b(?:href|src)=["']([^"'<>\s]{1,2000})""")
 PAGE_TYPES = ("html", "xml", "text/plain")
 
 
@@ -51,6 +48,11 @@ def by_address(url: str) -> str | None:
     )
 
 
+def by_page(url: str, content: bytes) -> str | None:
+    """The platform of a page that was reached at `url`. A Cablecast site may be at any address."""
+    return by_address(url) or ("cablecast" if cablecast.OWN_PAGE.search(content) else None)
+
+
 def peek(web: Web, url: str) -> tuple[str, str, bytes]:
     """Where a URL leads, its media type and, if it is a page or a feed, its content."""
     with web.open(url) as response:
@@ -69,7 +71,7 @@ def recognise(web: Web, url: str) -> tuple[str, str]:
     if name := by_address(url):
         return name, url
     reached, _, content = peek(web, url)
-    if name := by_address(reached):
+    if name := by_page(reached, content):
         return name, reached
     if is_feed(content):
         return "podcast", url
@@ -83,10 +85,8 @@ def recognise(web: Web, url: str) -> tuple[str, str]:
 
 def _portals_on(url: str, page: bytes) -> list[str]:
     found: dict[str, str] = {}
-    for link in LINK.findall(page.decode(errors="replace")):
-        if is_web_url(target := html.unescape(link)) or target.startswith("//"):
-            target = urljoin(url, target)
-            name = by_address(target)
-            if name and (name != "youtube" or video.list_urls(target) != [target]):
-                found.setdefault(name, shown(target))
+    for link in markup.links(url, page.decode(errors="replace")):
+        name = by_address(link)
+        if name and (name != "youtube" or video.is_list(link)):
+            found.setdefault(name, shown(link))
     return list(found.values())

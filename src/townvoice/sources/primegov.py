@@ -1,7 +1,7 @@
 """PrimeGov: a list of meetings for each year. Its videos are on YouTube, Swagit or Granicus."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import date
 from typing import Any
 from urllib.parse import urljoin, urlsplit
@@ -14,6 +14,8 @@ ADDRESS = re.compile(r"(?i)^[^/]*\.primegov\.com/|/api/v2/PublicPortal/")
 FIRST_YEAR = 2005
 EMPTY_YEARS = 3  # so many in a row, before the earliest meeting found, mean that the archive has ended
 SECOND_AUDIO = re.compile(r"^\W*SAP\b|\bSAP\W*$")  # the same meeting again, interpreted
+PDF, WEB_PAGE = 1, 3  # a document's `compileOutputType`
+AGENDA = re.compile(r"(?i)^(?!.*packet).*agenda")
 
 
 def listings(web: Web, url: str, since: date | None) -> Iterator[Listing]:
@@ -41,17 +43,32 @@ def resolve(web: Web, url: str) -> Listing | None:
     return next((one for one in listings(web, url, None) if one.page_url.endswith(f"={template[1]}")), None)
 
 
+def _agenda_url(url: str, documents: Iterable[Any]) -> str:
+    agendas = {
+        one.get("compileOutputType"): one["templateId"]
+        for one in documents
+        if AGENDA.search(one.get("templateName") or "")
+    }
+    if PDF in agendas:
+        return urljoin(
+            url, f"/Public/CompiledDocument?meetingTemplateId={agendas[PDF]}&compileOutputType={PDF}"
+        )
+    return (
+        urljoin(url, f"/Portal/Meeting?meetingTemplateId={agendas[WEB_PAGE]}") if WEB_PAGE in agendas else ""
+    )
+
+
 def _listing(url: str, meeting: Any) -> Listing:
     title = (meeting.get("title") or "").strip()
-    pages = (
-        one["templateId"] for one in meeting.get("documentList") or () if one.get("compileOutputType") == 3
-    )
-    agenda = next((f"/Portal/Meeting?meetingTemplateId={page}" for page in pages), "/public/portal")
+    documents = meeting.get("documentList") or ()
+    pages = (one["templateId"] for one in documents if one.get("compileOutputType") == WEB_PAGE)
+    page = next((f"/Portal/Meeting?meetingTemplateId={number}" for number in pages), "/public/portal")
     return Listing(
         "primegov",
         f"primegov:{urlsplit(url).hostname}:{meeting['id']}",
         title,
         date=iso_date(meeting.get("dateTime")) or find_date(meeting.get("date") or ""),
-        page_url=urljoin(url, agenda),
+        page_url=urljoin(url, page),
+        agenda_url=_agenda_url(url, documents),
         media_url=urljoin(url, video.strip()) if (video := meeting.get("videoUrl")) else "",
     )

@@ -1,6 +1,7 @@
 """Which of a source's listings the user wants."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from datetime import date
 
 from townvoice.sources import titles
@@ -14,6 +15,18 @@ class Selection:
     since: date | None = None
     until: date | None = None
     min_minutes: int = 0
+    town: str = ""  # whose meetings are wanted, where a station carries several towns'
+    other_towns: tuple[str, ...] = ()
+
+    def without_other_towns(self, listed_titles: Sequence[str]) -> "Selection":
+        """This selection for a station with these titles. If they name the town, they tell it from others."""
+        if self.match or not any(map(self._names_town, listed_titles)):
+            return self
+        places = {titles.place_in(title) for title in listed_titles} - {""}
+        return replace(self, other_towns=tuple(place for place in places if not self._names_town(place)))
+
+    def _names_town(self, title: str) -> bool:
+        return titles.names(title, titles.TOWN_KIND.sub("", self.town.partition(",")[0]))
 
     def admits(self, listing: Listing, *, mixed: bool = False) -> bool:
         """What is not known, such as a date, rules nothing out. `mixed` sources hold other shows too."""
@@ -24,6 +37,7 @@ class Selection:
             wanted = not mixed or not listing.title or titles.is_meeting(name)
         return (
             wanted
+            and (self._names_town(name) or not any(titles.names(name, town) for town in self.other_towns))
             and not any(titles.contains(name, phrase) for phrase in self.exclude)
             and (listing.duration is None or listing.duration >= 60 * self.min_minutes)
             and (listing.date is None or (self.since or date.min) <= listing.date <= (self.until or date.max))

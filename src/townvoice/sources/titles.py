@@ -25,6 +25,16 @@ OCCASION = re.compile(
     r"(?:meetings?|mtg|hearings?|(?:work)?sessions?|workshop)\b(?:\s+of(?:\s+the)?\b)?|[|;:()*]|\s-+\s",
     re.I,
 )
+TOWN_KIND = re.compile(r"(?i)^(?:the )?(?:city|town|village|borough|township) of | (?:city|township)$")
+GOVERNING_BODY = re.compile(
+    r"(?i)\b(?:(?:city|town|village|borough|township|county|common) (?:council|board|commission)|"
+    r"select ?board|selectmen|board of (?:selectmen|aldermen|education|finance))\b"
+)
+# Words that stand before a governing body's name without being a place's.
+NOT_A_PLACE = re.compile(
+    r"(?i)\b(?:regular|special|joint|emergency|budget|virtual|live|annual|full|closed|informal|the|and|"
+    r"meeting|session|workshop|part|replay|city|town|village|township|county|of|\w*\d\w*)\b|[^\w\s.']"
+)
 
 
 def is_meeting(title: str) -> bool:
@@ -41,12 +51,25 @@ def body_in(title: str) -> str:
     return ""
 
 
+def place_in(title: str) -> str:
+    """`Deep Hollow` from `Deep Hollow Board of Selectmen 3/4/26`. Empty if no place is named."""
+    before, *after = GOVERNING_BODY.split(_spaced(without_dates(title)), maxsplit=1)
+    place = " ".join(NOT_A_PLACE.sub(" ", before).split())
+    return place if after and not BODY.search(place) and not GATHERING.search(place) else ""
+
+
 def contains(title: str, phrase: str) -> bool:
     """Whatever the letter case, and whether the words are joined by spaces, hyphens or underscores."""
-    title, phrase = (
-        re.sub(r"[\W_]+", " ", unicodedata.normalize("NFKC", text).casefold()) for text in (title, phrase)
-    )
-    return phrase.strip() in title
+    return _folded(phrase) in _folded(title)
+
+
+def names(title: str, place: str) -> bool:
+    """Whether the title holds the place's name as whole words."""
+    return bool(place) and f" {_folded(place)} " in f" {_folded(title)} "
+
+
+def _folded(text: str) -> str:
+    return re.sub(r"[\W_]+", " ", unicodedata.normalize("NFKC", text).casefold()).strip()
 
 
 def _spaced(title: str) -> str:

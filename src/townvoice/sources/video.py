@@ -16,7 +16,6 @@ from townvoice.sources.web import ReplyError, Web, shown
 CHANNEL = re.compile(
     r"/(?:@[^/]+|(?:channel|c|user)/[^/]+|(?!watch|playlist|results|live|embed)[^/]+(?=/?$))"
 )
-UNFINISHED = ("is_upcoming", "is_live", "post_live")
 CAPTION_FORMATS = ("vtt", "srt")
 SPOKEN_LANGUAGES = ("en", "ja")
 
@@ -36,6 +35,11 @@ def list_urls(url: str) -> list[str]:
     return [url]
 
 
+def is_list(url: str) -> bool:
+    """Whether the address is a YouTube channel's or playlist's."""
+    return is_youtube(url) and bool(parse_qs(urlsplit(url).query).get("list") or list_urls(url) != [url])
+
+
 def listings(web: Web, url: str, since: date | None) -> Iterator[Listing]:
     entries, missing_tabs, urls = [], 0, list_urls(url)
     for tab in urls:
@@ -50,12 +54,16 @@ def listings(web: Web, url: str, since: date | None) -> Iterator[Listing]:
             raise TownVoiceError(
                 f"{shown(url)}: this is one recording. Give it to `townvoice add`, or follow its channel."
             )
-        entries += [entry for entry in info["entries"] if entry]
+        entries += (listed := [entry for entry in info["entries"] if entry])
+        if len(listed) >= ytdlp.MAX_ENTRIES:
+            web.warnings.append(f"Only the newest {len(listed):,} videos of {shown(tab)} were listed.")
     order = date_order(entry.get("title") or "" for entry in entries)
     for entry in entries:
         # A list says "2 years ago", which is the latest that the video can be from and no more than that.
         latest = _published(entry)
-        if entry.get("live_status") in UNFINISHED or (since and latest and latest + timedelta(31) < since):
+        if entry.get("live_status") in ytdlp.UNFINISHED or (
+            since and latest and latest + timedelta(31) < since
+        ):
             continue
         title = entry.get("title") or ""
         address = (entry.get("url") if "formats" not in entry else None) or entry.get("webpage_url") or url
@@ -87,7 +95,7 @@ def describe(web: Web, listing: Listing) -> tuple[Listing, ytdlp.Info]:
                 f"{shown(listing.media_url)}: this is a list of recordings. Give it to `townvoice follow`."
             )
         info = videos[0]
-    if info.get("live_status") in UNFINISHED:
+    if info.get("live_status") in ytdlp.UNFINISHED:
         raise NoRecordingError("The stream has not finished.")
     title = listing.title or info.get("title") or ""
     chapters = tuple(AgendaItem(part["title"], part["start_time"]) for part in info.get("chapters") or ())

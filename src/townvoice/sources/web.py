@@ -18,7 +18,8 @@ from townvoice.sources.addresses import GuardedTransport, RefusedError
 from townvoice.sources.playback import without_password
 
 PRODUCT = f"TownVoice/{version('townvoice')}"
-USER_AGENT = f"Mozilla/5.0 (compatible; {PRODUCT}; public meeting archive)"
+# Not the customary "Mozilla/5.0 (compatible; …)", which the servers of Granicus refuse.
+USER_AGENT = f"{PRODUCT} (public meeting archive)"
 PACE = 1.0  # seconds between requests to one host
 SEGMENT_PACE = 0.05  # for the small static files that a player would fetch
 TIMEOUT = 30.0
@@ -28,10 +29,12 @@ MAX_REPLY_BYTES = 64 * 2**20
 MAX_REPLY_SECONDS = 600.0
 MAX_REDIRECTS = 10
 BUSY = frozenset({408, 429, 502, 503, 504})
+FORBIDDEN_ADVICE = "If it opens in a browser, save the file from there and add that."
 
 Progress = Callable[[str, float, float], None]  # stage, done, total
 
 _next_request_at: dict[bytes, float] = {}  # by host and port, for every client in this process
+_pause_reasons: dict[bytes, str] = {}
 _pacing = threading.Lock()
 
 
@@ -39,8 +42,18 @@ class UnavailableError(TownVoiceError):
     """The server is busy, slow or out of reach: another time may do."""
 
 
+class RateLimitError(UnavailableError):
+    """The server says that it has had too many requests from here."""
+
+
 class ReplyError(TownVoiceError):
     """The server answered, but not with what was asked for."""
+
+    status: int | None = None
+
+
+class ForbiddenError(ReplyError):
+    """The server will not give this program what it asked for."""
 
 
 def shown(url: object) -> str:
@@ -55,6 +68,7 @@ class Web:
     def __init__(self, trusted: frozenset[str] = frozenset()) -> None:
         self.trusted = trusted
         self.progress: Progress = lambda stage, done, total: None
+        self.warnings: list[str] = []  # why a list of meetings is not whole
         self.client = httpx.Client(
             transport=GuardedTransport(trusted), headers={"User-Agent": USER_AGENT}, timeout=TIMEOUT
         )
@@ -127,20 +141,21 @@ class Web:
                 response.close()
                 wait = max(backoff, retry_after(response.headers.get("Retry-After", "")))
                 trouble = f"{response.status_code} {response.reason_phrase}"
-            with _pacing:
-                host = request.url.netloc
-                _next_request_at[host] = max(_next_request_at[host], time.monotonic() + wait)
-        raise UnavailableError(
+            leave_alone(request.url, wait)
+        raise (RateLimitError if trouble.startswith("429") else UnavailableError)(
             f"{shown(request.url)}: no answer ({trouble}). Check the address, or try later."
         )
 
 
 def check_status(response: httpx.Response) -> None:
-    if not response.is_success:
-        raise ReplyError(
-            f"{shown(response.url)}: the server answered {response.status_code} {response.reason_phrase}. "
-            "Check the address in a browser."
-        )
+    if response.is_success:
+        return
+    answer = f"{shown(response.url)}: the server answered {response.status_code} {response.reason_phrase}."
+    if response.status_code in (401, 403):
+        raise ForbiddenError(f"{answer} {FORBIDDEN_ADVICE}")
+    error = ReplyError(f"{answer} Check the address in a browser.")
+    error.status = response.status_code
+    raise error
 
 
 def read_body(response: httpx.Response) -> bytes:
@@ -165,13 +180,22 @@ def retry_after(header: str) -> float:
     return 0.0
 
 
+def leave_alone(url: httpx.URL, seconds: float, reason: str = "") -> None:
+    """Send nothing to this host for a time. A request in a long pause fails at once, and gives `reason`."""
+    with _pacing:
+        until = time.monotonic() + seconds
+        if until > _next_request_at.get(url.netloc, 0.0):
+            _next_request_at[url.netloc], _pause_reasons[url.netloc] = until, reason
+
+
 def _await_turn(url: httpx.URL, pace: float) -> None:
     with _pacing:
         now = time.monotonic()
         wait = max(_next_request_at.get(url.netloc, now) - now, 0.0)
         if wait > LONGEST_WAIT:
+            reason = _pause_reasons.get(url.netloc) or f"{url.host} asks for it"
             raise UnavailableError(
-                f"{url.host} asks for a pause of {wait / 60:.0f} minutes. Try again after that."
+                f"Not asked during a pause of {wait / 60:.0f} minutes: {reason}. Try again after that."
             )
         _next_request_at[url.netloc] = now + wait + pace
     sleep(wait)

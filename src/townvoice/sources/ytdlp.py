@@ -1,8 +1,6 @@
 """yt-dlp, made to send every request through our own client, and so past the address guard."""
 
 import io
-import logging
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,25 +9,31 @@ from typing import Any
 import httpx
 from yt_dlp import YoutubeDL
 from yt_dlp.extractor import gen_extractor_classes
-from yt_dlp.networking.common import RequestHandler, Response
-from yt_dlp.networking.exceptions import HTTPError, RequestError
+from yt_dlp.networking.common import Request, RequestHandler, Response
+from yt_dlp.networking.exceptions import HTTPError, RequestError, TransportError
 from yt_dlp.utils import YoutubeDLError
 
 from townvoice.errors import TownVoiceError
+from townvoice.sources import refusals
 from townvoice.sources.download import MAX_BYTES
-from townvoice.sources.listing import NoRecordingError
-from townvoice.sources.web import PACE, PRODUCT, SEGMENT_PACE, ReplyError, Web, shown
+from townvoice.sources.web import (
+    MAX_REPLY_BYTES,
+    PACE,
+    PRODUCT,
+    SEGMENT_PACE,
+    RateLimitError,
+    ReplyError,
+    Web,
+    shown,
+)
 
 Info = dict[str, Any]
 MAX_ENTRIES = 5000
 # Other protocols go to outside programs, whose requests nothing would check.
 OWN_PROTOCOLS = "[protocol~='^(https?|m3u8_native|http_dash_segments)$']"
-NOT_YET = re.compile(r"live event will begin|premieres in|is not currently live", re.I)
-CLUTTER = re.compile(r"^ERROR: (?:\[[^]]*\] (?:\S+: )?)?|(?:; please report| \(caused by|\n).*", re.S)
-LOG = logging.getLogger(__name__)
-LOG.addHandler(logging.NullHandler())
+UNFINISHED = ("is_upcoming", "is_live", "post_live")
+LOG_FIELD = "__log"  # yt-dlp takes a field so named as private
 OPTIONS = {
-    "logger": LOG,
     "noprogress": True,
     "color": "never",
     "cachedir": False,
@@ -58,7 +62,10 @@ class _Body(io.RawIOBase):
         return True
 
     def readinto(self, buffer: Any) -> int:
-        self.pending = self.pending or next(self.chunks, b"")
+        try:
+            self.pending = self.pending or next(self.chunks, b"")
+        except httpx.HTTPError as error:
+            raise TransportError(cause=error) from error
         count = min(len(buffer), len(self.pending))
         buffer[:count], self.pending = self.pending[:count], self.pending[count:]
         return count
@@ -69,8 +76,8 @@ class _Body(io.RawIOBase):
 
 
 @contextmanager
-def _session(web: Web, url: str, pace: float, **options: object) -> Iterator[Any]:
-    failures: list[TownVoiceError] = []
+def _session(web: Web, url: str, pace: float, log: refusals.Log, **options: object) -> Iterator[Any]:
+    """A downloader for `url`. If it fails, the error gives the reason that `log` has gathered."""
 
     class GuardedRH(RequestHandler):  # type: ignore[misc]
         def _validate(self, request: Any) -> None:
@@ -85,7 +92,9 @@ def _session(web: Web, url: str, pace: float, **options: object) -> Iterator[Any
                     request.url, headers=headers, pace=pace, method=request.method, content=request.data
                 )
             except TownVoiceError as error:
-                failures.append(error)
+                log.failures.append(error)
+                if isinstance(error, RateLimitError):
+                    log.failures[-1] = refusals.backed_off(request.url, refusals.RATE_LIMIT)
                 raise RequestError(str(error)) from error
             response = Response(
                 io.BufferedReader(_Body(reply)), str(reply.url), reply.headers, reply.status_code
@@ -99,28 +108,37 @@ def _session(web: Web, url: str, pace: float, **options: object) -> Iterator[Any
             return super().build_request_director([GuardedRH])
 
     try:
-        with GuardedYoutubeDL(OPTIONS | options) as downloader:
+        with GuardedYoutubeDL(OPTIONS | {"logger": log} | options) as downloader:
+            # Captions and streams are given only to the visitor whose cookies asked for their addresses.
+            for cookie in web.client.cookies.jar:
+                downloader.cookiejar.set_cookie(cookie)
             yield downloader
     except YoutubeDLError as error:
-        if failures:
-            raise failures[-1] from error
-        cause = CLUTTER.sub("", str(error))
-        if NOT_YET.search(cause):
-            raise NoRecordingError("The stream has not begun.") from error
-        if cause.startswith("Unsupported URL"):
-            raise ReplyError(
-                f"{shown(url)}: found no recording or list of meetings on this page. "
-                "Open the town's video channel or meeting portal in a browser, and copy that address."
-            ) from error
-        raise ReplyError(
-            f"{shown(url)}: {cause.rstrip('.')}. If it plays in a browser, update yt-dlp."
-        ) from error
+        raise refusals.explained(url, log, str(error)) from error
 
 
 def describe(web: Web, url: str) -> Info:
-    """What yt-dlp knows of a video or, with bare entries, of a list of them."""
-    with _session(web, url, PACE, ignore_no_formats_error=True) as downloader:
-        return dict(downloader.extract_info(url, download=False) or {})
+    """What yt-dlp knows of a video or, with bare entries, of a list of them.
+
+    A video that will not play is still described if it has captions, which are all that most meetings need.
+    """
+    log = refusals.Log()
+    with _session(web, url, PACE, log, ignore_no_formats_error=True) as downloader:
+        info = dict(downloader.extract_info(url, download=False) or {})
+    has_content = any(info.get(part) for part in ("formats", "url", "subtitles", "automatic_captions"))
+    if not has_content and "entries" not in info and info.get("live_status") not in UNFINISHED:
+        raise refusals.explained(url, log)
+    return info | {LOG_FIELD: log}
+
+
+def read(web: Web, video: Info, url: str) -> bytes:
+    """A file of the described video, such as captions, asked for with yt-dlp's headers and cookies."""
+    request = Request(url, headers=video.get("http_headers"))
+    with _session(web, url, PACE, refusals.Log()) as downloader, downloader.urlopen(request) as reply:
+        content: bytes = reply.read(MAX_REPLY_BYTES + 1)
+    if len(content) > MAX_REPLY_BYTES:
+        raise ReplyError(f"{shown(url)}: the reply is over the limit of {MAX_REPLY_BYTES >> 20} MB.")
+    return content
 
 
 def download_audio(web: Web, url: str, video: Info, stem: Path) -> Path:
@@ -131,7 +149,8 @@ def download_audio(web: Web, url: str, video: Info, stem: Path) -> Path:
         if total := state.get("total_bytes") or state.get("total_bytes_estimate"):
             web.progress("downloading", state.get("downloaded_bytes") or 0, total)
 
-    with _session(web, url, SEGMENT_PACE, progress_hooks=[report], **naming) as downloader:
+    log = video.get(LOG_FIELD) or refusals.Log()
+    with _session(web, url, SEGMENT_PACE, log, progress_hooks=[report], **naming) as downloader:
         done = downloader.process_ie_result(downloader.sanitize_info(video, remove_private_keys=True))
     for entry in done.get("requested_downloads", []):
         if Path(entry.get("filepath", "")).is_file():

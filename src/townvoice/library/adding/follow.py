@@ -3,7 +3,7 @@
 import datetime
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from django.db.models import Count, QuerySet
 from django.utils import timezone
@@ -37,6 +37,7 @@ class Visit:
     listed: Sequence[Listing] = ()
     passed_over: Sequence[Listing] = ()
     due: Sequence[Listing] = ()  # still to be fetched, newest first
+    warnings: Sequence[str] = ()  # why the list is not whole
 
 
 def follow(
@@ -49,7 +50,7 @@ def follow(
         raise TownVoiceError(f"--since {selection.since} is after --until {selection.until}. Swap them.")
     found: collect.Catalogue | UnavailableError
     try:
-        found = collect.catalogue(url, selection)
+        found = collect.catalogue(url, replace(selection, town=town))
     except UnavailableError as error:  # the address may well be right, and `sync` will try again
         found = error
     with writing():
@@ -118,6 +119,7 @@ def visit(source: Source, *, retry_all: bool = False) -> Visit:
         source.since,
         source.until,
         source.min_minutes,
+        source.town.name,
     )
     known = set(_meetings(source).values_list("external_id", flat=True))
     found: collect.Catalogue | TownVoiceError
@@ -215,4 +217,4 @@ def _record(source: Source, found: collect.Catalogue | TownVoiceError, retry_all
         elif row.status not in SETTLED and (retry_all or listing.media_url or not has_lapsed):
             again.append(listing)
     # Those never tried go first, so that under a limit the failures cannot crowd them out.
-    return Visit(source, found.listings, found.passed_over, untried + again)
+    return Visit(source, found.listings, found.passed_over, untried + again, found.warnings)
