@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from tests.readers.factories import as_json, pdf, records, table, vtt, word_file, workbook
 from townvoice import readers
 from townvoice.errors import TownVoiceError
-from townvoice.readers import documents, source
+from townvoice.readers import documents, limits
 
 NOISE = random.Random(0).randbytes(4000)
 REFUSED = [
@@ -35,7 +35,7 @@ REFUSED = [
     ("a.json", "```json\n[]\n```", "not valid at line 1"),
     ("a.json", '{"colour": "red"}', "holds no transcript"),
     ("a.json", '{"segments": []}', "empty"),
-    ("a.json", '[{"start": 1}]', "no “text” column"),
+    ("a.json", '[{"start": 1}]', "no transcript in a known shape"),
     ("a.json", '{"results": {"items": [{}]}}', "malformed"),
     ("a.json", "[" * 100_000, "nested too deeply"),
     ("a.pdf", pdf([]), "OCR"),
@@ -62,7 +62,7 @@ def test_a_path_that_is_no_file(tmp_path, name, cause):
         readers.read(tmp_path / name)
 
 
-@pytest.mark.parametrize(("name", "limit"), [("a.vtt", source.MAX_TEXT_BYTES), ("a.json", source.MAX_BYTES)])
+@pytest.mark.parametrize(("name", "limit"), [("a.vtt", limits.MAX_TEXT_BYTES), ("a.json", limits.MAX_MARKUP_BYTES)])
 def test_a_file_past_the_limit(tmp_path, name, limit):
     with (tmp_path / name).open("wb") as file:
         file.truncate(limit + 1)
@@ -72,7 +72,7 @@ def test_a_file_past_the_limit(tmp_path, name, limit):
 
 @pytest.mark.parametrize("name", ["a.docx", "a.xlsx"])
 def test_a_file_that_unpacks_past_the_limit(read, monkeypatch, name):
-    monkeypatch.setattr(documents, "MAX_BYTES", 1_000_000)
+    monkeypatch.setattr(documents, "MAX_DOCUMENT_BYTES", 1_000_000)
     with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("part.xml", " " * 2_000_000)
     with pytest.raises(TownVoiceError, match="2 MB unpacked, past the limit"):
@@ -80,7 +80,7 @@ def test_a_file_that_unpacks_past_the_limit(read, monkeypatch, name):
 
 
 def test_a_meeting_past_the_limit(read, monkeypatch):
-    monkeypatch.setattr(source, "MAX_WORDS", 10)
+    monkeypatch.setattr(limits, "MAX_WORDS", 10)
     with pytest.raises(TownVoiceError, match="past the limit of 10"):
         read("a.csv", table())
 

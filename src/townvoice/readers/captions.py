@@ -8,11 +8,16 @@ from itertools import pairwise
 
 from townvoice.errors import TownVoiceError
 from townvoice.meeting import Segment
+from townvoice.readers.clocks import checked_clock
+from townvoice.readers.limits import MAX_SEGMENTS, check_count
+from townvoice.readers.tokens import whole_words
 from townvoice.readers.voices import looks_like_name, speaker_label, split_voices
 
-TIME = r"(?:(\d{1,4}):)?(\d{1,4}):(\d\d?)(?:[.,:](\d{1,9}))?"
-ARROW = r"[ \t]*(?:-{1,3}>|[–—]>|→|--&gt;)[ \t]*|,(?=\d+:\d\d:)"
-TIMING = re.compile(rf"\n[ \t]*{TIME}(?:{ARROW}){TIME}(?![\d\]])[^\n\]]*(?=\n)")
+SPACE = r"[^\S\n]"
+TIME = r"(?:(\d{1,4})[:：] ?)?(\d{1,4})[:：] ?(\d\d?)(?:[.,:;，](\d{1,9}))?"
+ARROW = rf"{SPACE}*+(?:-{{1,3}} ?>|[–—]>|→|--&gt;){SPACE}*+|,(?=\d+:\d\d:)"
+TIMING = re.compile(rf"\n{SPACE}*+{TIME}(?:{ARROW}){TIME}(?![\d\]])[^\n\]]*(?=\n)")
+BROKEN_TIMING = re.compile(r"^.{0,20}\d[:.,]\w.{0,20}-->.{0,40}", re.MULTILINE)
 CUT_TIMING = re.compile(r"\n\n(?:.+\n)?(\d\d:[\d:.,]*(?: -{0,2}>? ?[\d:.,]*)?)\Z")
 UNPADDED = re.compile(r"\n\d:\d:\d\d?\.\d+ -->")
 BLOCK = re.compile(r"\n[ \t]*\n(?=NOTE\b|STYLE\b|REGION\b|WEBVTT)")
@@ -56,7 +61,8 @@ def cue_segments(cues: list[Cue]) -> list[Segment]:
     _take_name_lines(cues)
     cues = _unrolled(_screens(cues)) or cues
     _end_at_next(cues)
-    return split_voices([Segment("\n".join(cue.lines), cue.start, cue.end, cue.speaker) for cue in cues])
+    segments = [Segment("\n".join(cue.lines), cue.start, cue.end, cue.speaker) for cue in cues]
+    return split_voices(checked_clock(segments, time_of_day=False))
 
 
 def without_markup(text: str) -> str:
@@ -67,15 +73,24 @@ def without_markup(text: str) -> str:
 
 
 def parse_cues(text: str) -> list[Cue]:
-    fields = TIMING.split(f"\n{text}\n")
+    """Return the cues of a VTT, SRT or SBV text whose lines end in "\\n", without their styling."""
+    fields = TIMING.split(f"\n{text}\n", maxsplit=MAX_SEGMENTS + 1)
+    check_count(len(fields) // 9, MAX_SEGMENTS, "cues or more")
     # Teams writes 2.090 s as `0:0:2.90`.
     whole_milliseconds = bool(UNPADDED.search(f"\n{text[:5000]}"))
-    numbered = bool(IDENTIFIER.fullmatch(fields[0].rpartition("\n")[2].strip()))
+    numbered = bool(IDENTIFIER.fullmatch(fields[0].rstrip().rpartition("\n")[2].strip()))
+    places = range(1, len(fields), 9)
+    bodies = whole_words(
+        [_payload(fields[at + 8], numbered and at + 9 < len(fields)).strip("\n") for at in places]
+    )
     cues = []
-    for at in range(1, len(fields), 9):
+    for at, body in zip(places, bodies, strict=True):
+        if "-->" in body and (broken := BROKEN_TIMING.search(body)):
+            raise TownVoiceError(
+                f"the times “{broken[0]}” cannot be read. Write them as 00:01:23.500 --> 00:01:25.000."
+            )
         start = _seconds(fields[at : at + 4], whole_milliseconds)
         end = _seconds(fields[at + 4 : at + 8], whole_milliseconds)
-        body = _payload(fields[at + 8], numbered and at + 9 < len(fields))
         for speaker, words in _voices(body) if "<v" in body else ((None, body),):
             if lines := list(filter(None, map(str.strip, without_markup(words).split("\n")))):
                 cues.append(Cue(start, max(start, end), lines, speaker))
@@ -97,6 +112,9 @@ def _payload(body: str, numbered: bool) -> str:
     """A cue's words, without the comments and the next cue's identifier that follow them."""
     if "\nNOTE" in body or "\nSTYLE" in body or "\nREGION" in body or "\nWEBVTT" in body:
         return BLOCK.split(body, maxsplit=1)[0]
+    before, _, last = body.rstrip().rpartition("\n")
+    if numbered and last.strip().isdigit():  # even if every line is followed by a blank one
+        return before
     before, _, last = body.rpartition("\n")
     after_blank = "\n" in before and not before.rpartition("\n")[2].strip()
     return before if after_blank or (numbered and IDENTIFIER.fullmatch(last.strip())) else body

@@ -26,6 +26,15 @@ WHOLE_SEGMENT = re.compile(
 )
 # Over music, Whisper writes in Sinhala and in Canadian syllabics.
 STRAY_SCRIPT = re.compile(r"[\W\u0250-\u02af\u0d80-\u0dff\u1400-\u167f]*")
+# Marks of time that tools drop among the words. "(7:30)" may be somebody's aside, so it stays.
+TIME_MARK = re.compile(
+    r"\[\d+:\d\d(?::\d\d)?(?:[.,]\d+)?\]|[({]\d+:\d\d:\d\d(?:[.,]\d+)?[)}]|(?<=[a-z]) \d+:\d\d:\d\d(?=\])"
+)
+PAUSE_NOTE = re.compile(r"\[\d+\s+seconds?\s+pause\]", re.IGNORECASE)
+# A PDF that sets its apostrophes in another font comes out with gaps beside them.
+SPLIT_WORD = re.compile(
+    r"(?<=\w)(?:’ | ’ ?)(?=(?i:t|s|m|d|ve|ll|re|clock|am)\b)|(?<=\bO)’ (?=[A-Z])|(?<=\by)’ (?=all)"
+)
 LINE_NOISE = re.compile(r"[#@~_][#@~_?]{3}")
 ANSWERS = frozenset(("aye", "i", "yes", "yea", "no", "nay", "here", "present", "agreed"))
 LONGEST_LOOP = 40  # words in the repeated phrase
@@ -35,7 +44,7 @@ LARGEST_COUNCIL = 60
 def clean(segments: Iterable[Segment], *, keep_empty: bool = False) -> tuple[Segment, ...]:
     """Segments without loops and hallucinations, in readable case. Emptied ones go, unless `keep_empty`."""
     segments = list(segments)
-    texts = [_spoken(segment.text) for segment in segments]
+    texts = [_spoken(text) for text in _without_pause_notes([segment.text for segment in segments])]
     texts = readable(_without_loops(segments, texts))
     kept, marked = [], False
     for at, (segment, text) in enumerate(zip(segments, texts, strict=True)):
@@ -48,7 +57,17 @@ def clean(segments: Iterable[Segment], *, keep_empty: bool = False) -> tuple[Seg
     return tuple(kept)
 
 
+def _without_pause_notes(texts: Sequence[str]) -> list[str]:
+    """Take out notes such as `[6 SECOND PAUSE]`, which may run from the end of one cue into the next."""
+    whole = "\n".join(text.replace("\n", " ") for text in texts)
+    return PAUSE_NOTE.sub(lambda note: " " + "\n" * note[0].count("\n"), whole).split("\n")[: len(texts)]
+
+
 def _spoken(text: str) -> str:
+    if ":" in text and TIME_MARK.search(text):
+        text = TIME_MARK.sub(" ", text).replace(" ]", "]")
+    if "’ " in text or " ’" in text:
+        text = SPLIT_WORD.sub("’", text)
     text = " ".join(text.split())
     if not (text.isascii() and text.isprintable()):
         text = " ".join(tidy(text).split())

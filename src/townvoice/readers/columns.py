@@ -32,6 +32,7 @@ SPEAKER = (
     "participant", "voice",
 )  # fmt: skip
 MEETING = ["meeting", "meeting_id", "meeting_name", "meeting_title", "video_id", "meeting_date", "name"]
+DATE = ("date", "meeting_date", "date_of_meeting", "meeting_day", "session_date", "event_date", "day")
 # A header that only holds one of the names, as "Start time (h:mm:ss.ms)" and "Council speaker" do.
 LOOSE_START = re.compile(r"(?:^|_)(?:start|begin|in|time|timestamp|timecode|tc)(?:_|$)")
 LOOSE_END = re.compile(r"(?:^|_)(?:end|stop|out)(?:_|$)")

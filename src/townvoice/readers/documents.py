@@ -2,17 +2,26 @@
 
 import io
 import warnings
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime, timedelta
 from threading import Lock
 from typing import Any
 
 from townvoice.errors import TownVoiceError
-from townvoice.readers.source import MAX_BYTES, MAX_TEXT_BYTES, check_size, tidy
-from townvoice.readers.tables import Row, keyed_rows
+from townvoice.readers.limits import (
+    MAX_DOCUMENT_BYTES,
+    MAX_MARKUP_BYTES,
+    MAX_PAGES,
+    MAX_SEGMENTS,
+    MAX_TEXT_BYTES,
+    MAX_VALUES,
+    check_count,
+    check_size,
+)
+from townvoice.readers.source import tidy
+from townvoice.readers.tables import MissingColumnError, Row, keyed_rows
 
-MAX_PAGES = 5000
 MAX_ROWS, MAX_COLUMNS = 1_048_576, 64
 # python-docx's own `.text` leaves out tracked insertions and content controls.
 BLOCKS = "(./w:p | ./w:tbl/w:tr | ./w:sdt/w:sdtContent/w:p | ./w:sdt/w:sdtContent/w:tbl/w:tr)"
@@ -39,7 +48,16 @@ def _unpacked_within_limit(data: bytes) -> io.BytesIO:
     from zipfile import ZipFile
 
     with ZipFile(io.BytesIO(data)) as archive:
-        check_size(sum(member.file_size for member in archive.infolist()), MAX_BYTES, " unpacked")
+        check_size(sum(member.file_size for member in archive.infolist()), MAX_DOCUMENT_BYTES, " unpacked")
+        # These parts are parsed whole, at hundreds of bytes for each tag. Worksheets are read row by row.
+        parts = [
+            member
+            for member in archive.infolist()
+            if member.filename.endswith((".xml", ".rels")) and "worksheets/" not in member.filename
+        ]
+        check_size(sum(part.file_size for part in parts), MAX_MARKUP_BYTES, " of text and formatting")
+        tags = sum(xml.count(b"<") + xml.count(b'="') for xml in map(archive.read, parts))
+        check_count(tags, MAX_VALUES, "pieces of text and formatting")
     return io.BytesIO(data)
 
 
@@ -56,6 +74,7 @@ def docx_text(data: bytes) -> str:
 
     with _opening("Word"):
         body = docx.Document(_unpacked_within_limit(data)).element.body
+        check_count(len(body), MAX_SEGMENTS, "paragraphs")
         lines = [
             "\t".join(map(cell_text, block.tc_lst)) if block.tag.endswith("}tr") else said(block) + "\n"
             for block in body.xpath(BLOCKS)
@@ -71,10 +90,7 @@ def pdf_text(data: bytes) -> str:
 
     pages, size = [], 0
     with PDFIUM, _opening("PDF"), pypdfium2.PdfDocument(data) as document:
-        if len(document) > MAX_PAGES:
-            raise TownVoiceError(
-                f"the PDF has {len(document):,} pages, past the limit of {MAX_PAGES:,}. Split it."
-            )
+        check_count(len(document), MAX_PAGES, "pages")
         for page in document:
             pages.append(page.get_textpage().get_text_range())
             page.close()
@@ -97,14 +113,20 @@ def sheet_rows(data: bytes, wanted: Collection[str]) -> dict[str, list[Row]]:
         for sheet in openpyxl.load_workbook(_unpacked_within_limit(data), read_only=True, data_only=True):
             sheet.reset_dimensions()  # some writers state them wrongly
             rows = sheet.iter_rows(max_row=MAX_ROWS, max_col=MAX_COLUMNS, values_only=True)
-            grid = [list(map(_value, row)) for row in rows if any(row)]
+            grid = (_values(row) for row in rows if any(row))
             try:
                 sheets[sheet.title] = keyed_rows(grid, wanted)
-            except TownVoiceError as refusal:
+            except MissingColumnError as refusal:
                 refusals.append(refusal)
     if refusals and not sheets:
         raise refusals[0]
     return sheets
+
+
+def _values(row: Sequence[object]) -> list[object]:
+    """Return a row's cells up to the last that holds anything."""
+    last = max(at for at, cell in enumerate(row) if cell is not None)
+    return list(map(_value, row[: last + 1]))
 
 
 def _value(cell: object) -> object:

@@ -8,14 +8,18 @@ from pathlib import Path
 from townvoice.errors import TownVoiceError, naming
 from townvoice.meeting import Meeting, Segment
 from townvoice.readers.cleaning import clean
+from townvoice.readers.days import written_day
 from townvoice.readers.documents import docx_text, pdf_text, sheet_rows
 from townvoice.readers.formats import FORMATS, format_of
 from townvoice.readers.language import UNDETERMINED, detect_language, is_garbled
+from townvoice.readers.limits import check_length
 from townvoice.readers.pages import body_lines
-from townvoice.readers.source import check_length, load, tidy
+from townvoice.readers.source import load, tidy
+from townvoice.readers.speechless import is_only_sounds, refuse_minutes
 from townvoice.readers.tables import Row, delimited_rows
 from townvoice.readers.times import fill_times
 
+PROSE = ("txt", "md", "docx", "pdf")
 TRANSCRIBE = "Look for another transcript, or run `townvoice transcribe` on the recording."
 
 
@@ -29,7 +33,7 @@ def read_all(path: str | PathLike[str], *, labels: bool = False) -> list[Meeting
         origin = format_of(source, Path(path).suffix)
         found = FORMATS[origin](source)
         meetings = [_finished(meeting, origin, labels) for meeting in found]
-        if spoken := [meeting for meeting in meetings if any(segment.text for segment in meeting.segments)]:
+        if spoken := [meeting for meeting in meetings if meeting.segments]:
             return spoken
         if any(segment.text.strip() for meeting in found for segment in meeting.segments):
             raise TownVoiceError(
@@ -68,12 +72,13 @@ def read_rows(path: str | PathLike[str], wanted: Collection[str]) -> list[dict[s
             rows = [row for sheet in sheet_rows(source.data, wanted).values() for row in sheet]
         else:
             rows = delimited_rows(source.text, wanted)
-    return [{key: _cell_text(cell) for key, cell in row.items()} for row in rows]
+    return [{key: _cell_text(key, cell) for key, cell in row.items()} for row in rows]
 
 
-def _cell_text(cell: object) -> str:
-    """A workbook stores a date as its midnight."""
-    return "" if cell is None else str(cell).strip().removesuffix(" 00:00:00")
+def _cell_text(column: str, cell: object) -> str:
+    """A workbook stores a date as its midnight, or shows it as a serial number."""
+    text = "" if cell is None else str(cell).strip().removesuffix(" 00:00:00")
+    return written_day(text) if "date" in column.split("_") else text
 
 
 def _paragraphs(lines: list[str]) -> list[str]:
@@ -96,6 +101,10 @@ def _finished(meeting: Meeting, origin: str, labels: bool) -> Meeting:
     segments = clean(fill_times(meeting.segments), keep_empty=keep_rows)
     kept = " ".join(segment.text for segment in segments)
     language = detect_language(kept)
+    if is_only_sounds(kept):
+        segments = ()
+    elif origin in PROSE:
+        refuse_minutes(kept)
     if language == UNDETERMINED and len(kept) < min(len(text) / 2, 2000):
         segments = ()  # the scraps of a recogniser's loops, not another language
     return replace(

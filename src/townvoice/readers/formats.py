@@ -15,7 +15,7 @@ from townvoice.readers.rows import row_meetings
 from townvoice.readers.source import Source
 from townvoice.readers.tables import HEADER_WITHIN, column_key, delimited_rows, find_delimiter
 
-JSON_OPENING = re.compile(r'\s*(?:\{\s*"|\[\s*\{)')
+JSON_OPENING = re.compile(r'\s*(?:\{\s*"|\[\s*[\[{])')
 XML_OPENING = re.compile(r"\s*<(?:\?xml |(?:tt|timedtext|transcript|gda)[\s>:])")
 BROADCAST_CAPTIONS = re.compile(r"\s*(?:Scenarist_SCC|File Format=MacCaption|<SAMI)", re.IGNORECASE)
 WEB_PAGE = re.compile(r"\s*<(?:!doctype html|html)", re.IGNORECASE)

@@ -1,30 +1,43 @@
 """A JSON file's meetings, wherever in it their segments lie."""
 
 import json
+import re
 from typing import Any
 
 from townvoice.errors import TownVoiceError
 from townvoice.meeting import Meeting
 from townvoice.readers.columns import MEETING, TEXT
 from townvoice.readers.japanese import is_minutes_json, read_minutes_json
+from townvoice.readers.limits import MAX_VALUES, check_count
 from townvoice.readers.recognisers import LISTS, SHAPES, segment_rows
 from townvoice.readers.rows import row_meetings
 from townvoice.readers.source import Source
-from townvoice.readers.tables import column_key
+from townvoice.readers.tables import MissingColumnError, column_key
 from townvoice.readers.text import text_segments
+
+# Keys that name a list's contents, where other keys name the meeting.
+CONTENTS = re.compile(
+    r"(?:^|_)(?:turn|item|row|record|line|speeche?|dialog(?:ue)?|message|block|segment|utterance|statement"
+    r"|data|content|conversation|transcript|text|word|token)s?$"
+)
+WRAPPERS = ("data", "result", "results", "response", "transcript", "transcription", "output")
+NO_TRANSCRIPT = (
+    "this JSON holds no transcript in a known shape. It needs a list of segments, each with its “text”, "
+    f"or the output of {', '.join(SHAPES)}."
+)
 
 
 def json_meetings(source: Source) -> list[Meeting]:
+    check_count(sum(map(source.text.count, ",[{")), MAX_VALUES, "values")
     document = _parse(source.text)
     try:
         if is_minutes_json(document):
             return read_minutes_json(document, source.name)
         return _meetings(source.name, document, source.labels)
+    except MissingColumnError as error:
+        raise TownVoiceError(NO_TRANSCRIPT) from error
     except (AttributeError, LookupError, TypeError, ValueError, OverflowError, RecursionError) as error:
-        raise TownVoiceError(
-            f"this JSON looks like a transcript, but part of it is missing or malformed ({error!s:.60}). "
-            "Export it again."
-        ) from error
+        raise TownVoiceError(f"{NO_TRANSCRIPT} If it is one of those, part of it is malformed.") from error
 
 
 def _parse(text: str) -> Any:
@@ -62,29 +75,39 @@ def _meetings(name: str, document: Any, labels: bool) -> list[Meeting]:
         for shape in SHAPES.values():
             if rows := shape(fields):
                 return row_meetings(name, rows, labels=labels)
-        lists = {key: value for key, value in document.items() if _holds_text(value)}
-        if lists:
-            titled = (
-                {name: next(iter(lists.values()))}
-                if list(lists) in (["data"], ["items"], ["rows"])
-                else lists
-            )
+        if lists := {key: value for key, value in document.items() if _holds_text(value)}:
             return [
-                m
-                for title, rows in titled.items()
-                for m in row_meetings(title, segment_rows(rows), labels=labels)
+                meeting
+                for title, rows in _titled(name, lists, alone=len(document) == 1).items()
+                for meeting in row_meetings(title, segment_rows(rows), labels=labels)
             ]
-        for key in ("data", "result", "response", "transcript", "output"):
-            if isinstance(fields.get(key), dict):
-                return _meetings(name, fields[key], labels)
+        inner = {key: value for key, value in document.items() if isinstance(value, dict)}
+        holding = {key: value for key, value in inner.items() if any(map(_holds_text, value.values()))}
+        if len(holding) > 1 and not any(column_key(key) in WRAPPERS for key in holding):
+            return [meeting for key, value in holding.items() for meeting in _meetings(key, value, labels)]
+        wrapped = [value for key, value in inner.items() if column_key(key) in WRAPPERS or len(document) == 1]
+        for value in wrapped or holding.values():
+            return _meetings(name, value, labels)
         if whole := next((fields[key] for key in TEXT[:2] if isinstance(fields.get(key), str)), None):
             return [Meeting(name, tuple(text_segments(whole)))]
         if not document or any(key in fields for key in (*LISTS, "events")):
             return [Meeting(name)]
-    raise TownVoiceError(
-        "this JSON holds no transcript. It needs a list of segments, each with its “text”, or the output of "
-        f"{', '.join(SHAPES)}."
+    raise TownVoiceError(NO_TRANSCRIPT)
+
+
+def _titled(name: str, lists: dict[str, Any], *, alone: bool) -> dict[str, Any]:
+    """Return each meeting's list under its name. A key such as "turns" is no name, so the file's is used."""
+    contents = [key for key in lists if CONTENTS.search(column_key(key))]
+    first = next(iter(lists))
+    if len(lists) == 1 and not any(map(str.isdigit, first)) and (not alone or first[:1].islower()):
+        contents = [first]
+    if not contents:
+        return lists
+    # The same speech may be there twice, by turn and by word.
+    fullest = max(
+        contents, key=lambda key: (not column_key(key).endswith(("words", "tokens")), len(lists[key]))
     )
+    return {name: lists[fullest]}
 
 
 def _title(meeting: dict[str, Any], otherwise: str) -> str:

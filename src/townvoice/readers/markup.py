@@ -9,6 +9,7 @@ from townvoice.meeting import Meeting
 from townvoice.readers.captions import Cue, cue_segments, without_markup
 from townvoice.readers.gda import read_gda
 from townvoice.readers.japanese import read_minutes_json
+from townvoice.readers.limits import MAX_VALUES, check_count
 from townvoice.readers.source import Source
 from townvoice.readers.times import FRAMES_PER_SECOND, clock_seconds
 from townvoice.readers.voices import speaker_label
@@ -19,6 +20,7 @@ OFFSET = re.compile(r"(\d{1,18}(?:\.\d{1,9})?)(h|m|s|ms|f|t|)")
 def xml_meetings(source: Source) -> list[Meeting]:
     if "<!ENTITY" in source.text:
         raise TownVoiceError("this XML declares entities, which are not read. Save it with them written out.")
+    check_count(source.text.count("<") + source.text.count('="'), MAX_VALUES, "tags and attributes")
     try:
         root = fromstring(source.text.lstrip())
     except ParseError as error:
@@ -51,7 +53,10 @@ def _seconds(written: str | None, units: dict[str, float]) -> float:
     written = (written or "0").strip()
     if (found := OFFSET.fullmatch(written)) and (unit := found[2] or "s") in units:
         return round(float(found[1]) * units[unit], 3)
-    if (seconds := clock_seconds(written)) is None:
+    written = re.sub(
+        r"^(\d+:\d\d:\d\d:\d+)\.\d+$", r"\1", written
+    )  # a part of a frame is too short to matter
+    if (seconds := clock_seconds(written, 1 / units.get("f", 1))) is None:
         raise TownVoiceError(f"“{written[:40]}” is not a time. Export the captions again.")
     return seconds
 
@@ -59,6 +64,8 @@ def _seconds(written: str | None, units: dict[str, float]) -> float:
 def _ttml(root: Element) -> Iterator[Cue]:
     """A paragraph's times count from the beginning of the `div` that holds it."""
     frames = _seconds(root.get("frameRate"), {"s": 1})
+    if multiplier := re.fullmatch(r"([1-9]\d{0,8}) +([1-9]\d{0,8})", root.get("frameRateMultiplier", "")):
+        frames = (frames or FRAMES_PER_SECOND) * int(multiplier[1]) / int(multiplier[2])
     ticks = _seconds(root.get("tickRate"), {"s": 1}) or frames or 1
     units = {"h": 3600, "m": 60, "s": 1, "ms": 0.001, "f": 1 / (frames or FRAMES_PER_SECOND), "t": 1 / ticks}
     agents = {agent.get("id"): agent.findtext("name") or agent.get("id") for agent in root.iter("agent")}

@@ -5,7 +5,17 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
-NUMBERED = re.compile(r"[\s·]*(\d\d?)(?:[\s·]+(.*)|$)")
+from townvoice.readers.limits import MAX_SEGMENTS, check_count
+
+# A line's number may be in either margin. With each goes the share of all lines that must be numbered so.
+NUMBERED = {
+    re.compile(r"[\s·]*(?P<number>\d{1,5})(?:[\s·]+(?P<words>.*)|$)"): 0.25,
+    re.compile(r"(?P<words>.*\s)?(?P<number>\d{1,5})\s*"): 0.65,
+}
+# Or a page's numbers all come out in one block, perhaps with the page's own number before or after them.
+COUNTED_MARGIN = re.compile(
+    r"^(?: *\d{1,4} *\n\s*?)?? *1\s+2\s+3\s+4\s+5\s+6\s+7\s+8\s+9\s+10(?:\s+\d{1,5}(?=\s))*+\s*", re.MULTILINE
+)
 PAGE_NUMBER = re.compile(r"(?:page )?-? ?\d{1,4} ?-?(?: of \d+)?", re.IGNORECASE)
 DIGITS = re.compile(r"\d+")
 EDGE = 6  # lines at the top and at the bottom of a page in which furniture is looked for
@@ -13,18 +23,21 @@ EDGE = 6  # lines at the top and at the bottom of a page in which furniture is l
 
 def body_lines(text: str) -> list[str]:
     """The lines of a text whose pages, if it has any, are parted by form feeds."""
-    pages = [page.split("\n") for page in text.split("\f")]
-    if steno := _numbered_pages([line for page in pages for line in page]):
-        return [line for page in _without_headings(steno) for line in page if line]
+    lines = text.replace("\f", "\n").split("\n")
+    check_count(sum(bool(line.strip()) for line in lines), MAX_SEGMENTS, "lines of text")
+    for numbered, least_share in NUMBERED.items():
+        if steno := _numbered_pages(lines, numbered, least_share):
+            return [line for page in _without_headings(steno) for line in page if line]
+    pages = [COUNTED_MARGIN.sub("", page + "\n").removesuffix("\n").split("\n") for page in text.split("\f")]
     return [line for page in (_without_furniture(pages) if len(pages) > 2 else pages) for line in page]
 
 
-def _numbered_pages(lines: Sequence[str]) -> list[list[str]]:
+def _numbered_pages(lines: Sequence[str], numbered: re.Pattern[str], least_share: float) -> list[list[str]]:
     """Pages of lines that count up from 1. What is not numbered is a header, a cover or the word index."""
     pages: list[list[str]] = []
     for line in lines:
-        if found := NUMBERED.fullmatch(line):
-            number, words = int(found[1]), (found[2] or "").strip()
+        if found := numbered.fullmatch(line):
+            number, words = int(found["number"]), (found["words"] or "").strip()
             if pages and number == len(pages[-1]) + 1:
                 pages[-1].append(words)
             elif number == 1:
@@ -32,7 +45,7 @@ def _numbered_pages(lines: Sequence[str]) -> list[list[str]]:
     last = len(pages) - 1
     pages = [page for at, page in enumerate(pages) if len(page) >= 8 or (at == last and at)]
     written = sum(bool(line.strip()) for line in lines)
-    return pages if sum(bool(line) for page in pages for line in page) > written / 4 else []
+    return pages if sum(bool(line) for page in pages for line in page) > written * least_share else []
 
 
 def _without_headings(pages: list[list[str]]) -> list[list[str]]:

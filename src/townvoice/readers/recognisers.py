@@ -1,46 +1,81 @@
 """JSON from recognisers and caption services. Each shape becomes rows; `rows` knows the column names."""
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 from typing import Any
 
 from townvoice.readers.columns import TEXT
-from townvoice.readers.tables import Row, column_key
+from townvoice.readers.limits import MAX_SEGMENTS, check_count
+from townvoice.readers.tables import Row, column_key, keyed_rows
+from townvoice.readers.times import clock_seconds
+from townvoice.readers.tokens import WORD_ENDING
 from townvoice.sentences import ends_sentence
 
 Word = tuple[str, Any, Any, Any]  # text, start, end, speaker
 LISTS = (
     "segments", "sentences", "utterances", "chunks", "transcription", "transcript", "captions", "results",
-    "entries", "cues", "subtitles", "paragraphs",
+    "entries", "cues", "subtitles", "paragraphs", "recognized_phrases", "phrases", "monologues",
 )  # fmt: skip
+WORD_FIELDS = {
+    "value": "text", "ts": "start", "end_ts": "end",
+    "start_time": "start", "end_time": "end", "start_offset": "start", "end_offset": "end",
+    "speaker_id": "speaker", "speaker_tag": "speaker", "speaker_label": "speaker",
+}  # fmt: skip
 LONGEST_SENTENCE = 40  # words
 PAUSE = 1.0  # seconds
 
 
 def segment_rows(items: Iterable[Any]) -> list[Row]:
+    """Return a row for each segment of a JSON list. The list may be in parts, or be a table's rows."""
+    items = list(filter(None, items))
+    check_count(len(items), MAX_SEGMENTS, "segments")
+    if items and all(isinstance(item, list) for item in items):
+        in_parts = isinstance(items[0][0], dict | list)
+        return segment_rows(chain.from_iterable(items)) if in_parts else keyed_rows(items, TEXT)
     rows = []
-    for item in filter(None, items):
-        row: dict[str, Any] = (
-            {"text": item} if isinstance(item, str) else {column_key(k): v for k, v in item.items()}
-        )
+    for item in items:
+        row = {"text": item} if isinstance(item, str) else _fields(item)
         if isinstance(row.get("offsets"), dict):  # whisper.cpp
             row["start"], row["end"] = row["offsets"]["from"] / 1000, row["offsets"]["to"] / 1000
         if row.get("speaker_turn_next") is True:
             row["text"] += " >>"
         if isinstance(words := row.get("words"), list):
             del row["words"]
-            if words and not any(key in row for key in TEXT):
+            if words and (
+                "alternatives" in row or not any(key in row for key in TEXT)
+            ):  # Google times only words
                 rows += _sentences(_words(words, row.get("speaker")))
                 continue
         rows.append(row)
     return rows
 
 
+def _fields(item: dict[str, Any]) -> dict[str, Any]:
+    """Return an object's fields, with those of its likeliest alternative, under the usual names."""
+    fields = {column_key(key): value for key, value in item.items()}
+    for key in ("alternatives", "n_best"):
+        if fields.get(key):
+            fields |= {column_key(name): value for name, value in fields[key][0].items()}
+    for key, usual in (("display", "text"), ("elements", "words")):  # Azure, Rev
+        if key in fields:
+            fields.setdefault(usual, fields.pop(key))
+    return fields
+
+
 def _words(words: Iterable[Any], speaker: Any = None, unit: float = 1) -> Iterator[Word]:
-    for word in words:
+    for fields in map(_fields, words):
+        word = {usual: fields[key] for key, usual in WORD_FIELDS.items() if key in fields} | fields
         text = word.get("punctuated_word") or word.get("word") or word.get("text") or ""
-        start, end = (word.get(side, word.get(f"{side}_time")) for side in ("start", "end"))
-        who = word.get("speaker", word.get("speaker_id", speaker))
-        yield text, start and float(start) * unit, end and float(end) * unit, who
+        start, end = (_seconds(word.get(side), unit) for side in ("start", "end"))
+        yield text, start, end, word.get("speaker", speaker)
+
+
+def _seconds(time: Any, unit: float) -> float | None:
+    if isinstance(time, dict):  # a protocol buffer's duration
+        return float(time.get("seconds", 0)) + float(time.get("nanos", 0)) / 1e9
+    if isinstance(time, str) and (seconds := clock_seconds(time)) is not None:
+        return seconds
+    return None if time is None else float(time) * unit
 
 
 def _sentences(words: Iterable[Word]) -> list[Row]:
@@ -50,6 +85,9 @@ def _sentences(words: Iterable[Word]) -> list[Row]:
         if not word[0].strip():
             continue
         last = groups[-1][-1] if groups else None
+        if last and WORD_ENDING.fullmatch(word[0].strip()):  # punctuation that is listed on its own
+            groups[-1][-1] = (last[0].rstrip() + word[0].strip(), *last[1:])
+            continue
         if (
             last is None
             or last[3] != word[3]
@@ -95,6 +133,16 @@ def _deepgram(document: dict[str, Any]) -> list[Row]:
     return sorted(rows, key=lambda row: float(str(row["start"])))
 
 
+def _google(document: dict[str, Any]) -> list[Row]:
+    """Asked to tell speakers apart, Google ends with a result that repeats every word with its speaker."""
+    results = document.get("results")
+    if not (isinstance(results, list) and results and "alternatives" in results[-1]):
+        return []
+    last = _fields(results[-1])
+    repeats = last.get("words") and not last.get("transcript")
+    return segment_rows(results[-1:] if repeats else results)
+
+
 def _assemblyai(document: dict[str, Any]) -> list[Row]:
     is_assemblyai = "audio_url" in document or "acoustic_model" in document
     return _sentences(_words(document.get("words") or (), unit=0.001)) if is_assemblyai else []
@@ -130,7 +178,8 @@ def _segment_list(document: dict[str, Any]) -> list[Row]:
 SHAPES: dict[str, Callable[[dict[str, Any]], list[Row]]] = {
     "AWS Transcribe": _aws,
     "Deepgram": _deepgram,
+    "Google": _google,
     "AssemblyAI": _assemblyai,
     "YouTube": _youtube,
-    "Whisper, WhisperX or the Council Data Project": _segment_list,
+    "Whisper, WhisperX, Azure, Rev or the Council Data Project": _segment_list,
 }

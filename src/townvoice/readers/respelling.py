@@ -9,11 +9,17 @@ from townvoice.readers.columns import END, SPEAKER, START
 from townvoice.readers.stamps import SPAN
 from townvoice.readers.tables import column_key
 from townvoice.readers.times import STAMP, with_colons
+from townvoice.readers.tokens import whole_words
 from townvoice.readers.voices import LABEL, NAME, TITLED, looks_like_name
 
 BOLD = re.compile(r"\*\*([^*\n]{1,100})\*\*")
 HASHED_STAMP = re.compile(r"#(\d\d:\d\d:\d\d)-(\d)#")  # f4 and easytranscript
-INNER_STAMP = re.compile(r" (?=\[\d+:\d\d(?::\d\d)?(?:\.\d+)?\](?: |$))")
+INNER_STAMP = re.compile(r"(?<=[^\s\[]) ?(?=\[\d+:\d\d(?::\d\d)?(?:\.\d+)?\])")
+# Markdown around a stamp: a link to the video, a heading's anchor, emphasis or code.
+MARKED_UP_STAMP = re.compile(rf"(\[{STAMP}\])\([^()\s]*\)|\{{#[\w:-]+\}}$|[*_`]([\[(]?{STAMP}[\])]?)[*_`]")
+MARKDOWN_MARKS = re.compile(r"^#{1,6} |^[-*] (?=\*\*|\[?\d+:\d\d)|\\(?=[\[\].!#*_()-])")
+TYPED_STAMP = re.compile(r"^\d{1,3}\.\d\d(?= |$)|(?<=\w )\d{1,3}\.\d\d$")  # 1.33 for 1:33
+PRINTED_TOKEN = re.compile(rf"(\[{STAMP} --> {STAMP}\]  )(.*)")  # as whisper.cpp prints it
 TIME_CELL = re.compile(rf"[\[(]?(?=\d+:){SPAN}[\])]?")
 OPENING_STAMP = re.compile(rf"{TIME_CELL.pattern}(?:[ |–—-]+|$)")
 # What Teams and Google Meet write among the turns.
@@ -46,13 +52,30 @@ STYLES = [
 def respelt(lines: Sequence[str]) -> list[str]:
     if sum("\t" in line.strip() for line in lines) > sum(bool(line.strip()) for line in lines) / 4:
         lines = list(map(_table_row, lines))
-    plain = [_plain(line) for line in lines]
+    plain = _with_typed_stamps([_plain(line) for line in _with_whole_words(lines)])
     return _with_colon_labels([part for line in plain for part in _at_inner_stamps(line)])
 
 
+def _with_whole_words(lines: Sequence[str]) -> Sequence[str]:
+    printed = [found for found in map(PRINTED_TOKEN.fullmatch, lines) if found]
+    if len(printed) < 0.9 * sum(map(bool, lines)):
+        return lines
+    words = whole_words([found[2] for found in printed])
+    return [found[1] + said for found, said in zip(printed, words, strict=True)]
+
+
+def _with_typed_stamps(lines: list[str]) -> list[str]:
+    """Put brackets around times such as `1.33`, if so many lines have one that they are not prices."""
+    stamped = sum(bool(TYPED_STAMP.search(line)) for line in lines[:SAMPLE])
+    if stamped < max(3, sum(map(bool, lines[:SAMPLE])) / 4):
+        return lines
+    return [TYPED_STAMP.sub(r"[\g<0>]", line, count=1) for line in lines]
+
+
 def _plain(line: str) -> str:
-    line = with_colons(" ".join(line.split()))
+    line = with_colons(MARKDOWN_MARKS.sub("", " ".join(line.split())))
     line = BOLD.sub(r"\1", line) if "**" in line else line
+    line = MARKED_UP_STAMP.sub(r"\1\2", line).rstrip() if ":" in line else line
     line = HASHED_STAMP.sub(r"[\1.\2]", line) if "#" in line else line
     return "" if ("ranscript" in line or " ended " in line) and NOTICE.fullmatch(line) else line
 
@@ -74,8 +97,8 @@ def _at_inner_stamps(line: str) -> list[str]:
     """Descript and transcribers drop `[00:05:00]` into running text. Just after a name, it is a heading's."""
     first, *rest = INNER_STAMP.split(line) if "[" in line else [line]
     if rest and looks_like_name(first) and len(first) < 50 and first[-1] not in ".?!,":
-        stamp, _, words = rest[0].partition(" ")
-        heading = f"{stamp} {first} {words}".rstrip() if first[-1] == ":" else f"{first} {rest[0]}"
+        stamp, _, words = rest[0].partition("]")
+        heading = f"{stamp}] {first} {words.lstrip()}".rstrip() if first[-1] == ":" else f"{first} {rest[0]}"
         return [heading, *rest[1:]]
     return [first, *rest]
 

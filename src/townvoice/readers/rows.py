@@ -7,6 +7,7 @@ from itertools import groupby, pairwise
 from townvoice.meeting import Meeting, Segment
 from townvoice.readers.captions import without_markup
 from townvoice.readers.columns import (
+    DATE,
     DURATION,
     END,
     LOOSE_END,
@@ -18,17 +19,20 @@ from townvoice.readers.columns import (
     START,
     TEXT,
 )
-from townvoice.readers.source import check_length
+from townvoice.readers.days import meeting_days
+from townvoice.readers.limits import MAX_SEGMENTS, check_count, check_length
 from townvoice.readers.tables import Row, missing_column
-from townvoice.readers.time_columns import Times, read_columns
-from townvoice.readers.times import CLOCK, STAMP, with_colons
+from townvoice.readers.time_columns import row_lengths, timed_rows
+from townvoice.readers.times import CLOCK, STAMP, retimed, with_colons
+from townvoice.readers.tokens import whole_words
 from townvoice.readers.voices import speaker_label, split_voices
 
 RANGE = re.compile(rf"\[?({STAMP})\s*(?:-->|[-–—]|to)\s*({STAMP})\]?")
 
 
 def row_meetings(name: str, rows: Sequence[Row], *, labels: bool = False) -> list[Meeting]:
-    """One meeting, or one for each value of a meeting column."""
+    """One meeting, or one for each value of a meeting column and for each day of a date column."""
+    check_count(len(rows), MAX_SEGMENTS, "rows")
     keys = list(dict.fromkeys(key for row in rows for key in row))
     text = _column(rows, keys, TEXT) or next((key for key in TEXT if key in keys), None)
     if text is None:
@@ -36,19 +40,26 @@ def row_meetings(name: str, rows: Sequence[Row], *, labels: bool = False) -> lis
             raise missing_column(TEXT, keys)
         return [Meeting(name)]
     speaker = _column(rows, keys, [*SPEAKER, *filter(LOOSE_SPEAKER.fullmatch, keys)])
-    meeting = _column(rows, keys, MEETING)
+    meeting, date = _column(rows, keys, MEETING), _column(rows, keys, DATE)
     if meeting == "name" and not _names_meetings(rows, keys, has_speaker=any(key in SPEAKER for key in keys)):
         speaker, meeting = speaker or meeting, None
-    used = {text, speaker, meeting, *_time_columns(rows, keys)}
+    time_columns = _time_columns(rows, keys)
+    used = {text, speaker, meeting, *time_columns}
     others = [key for key in keys if key not in used] if labels else []
-    grouped: dict[str, list[Row]] = {}
-    for row in rows:
-        if labels or _cell(row, text):
-            name = _cell(row, meeting) or name  # a spreadsheet's merged cell names its first row only
-            grouped.setdefault(name, []).append(row)
+    spoken = [row for row in rows if labels or _cell(row, text)]
+    days = meeting_days(*([_cell(row, key) for row in spoken] for key in (date, time_columns[0])))
+    grouped: dict[str, dict[str, list[Row]]] = {}
+    for row, day in zip(spoken, days, strict=True):
+        # A spreadsheet's merged cell names its first row only.
+        name = (day if meeting and meeting == date else _cell(row, meeting)) or name
+        grouped.setdefault(name, {}).setdefault(day, []).append(row)
     return [
-        Meeting(title, tuple(_segments(own, keys, text, speaker, others, labels)))
-        for title, own in grouped.items()
+        Meeting(
+            title if len(by_day) == 1 else f"{title} {day}" if meeting else day,
+            tuple(_segments(own, keys, text, speaker, others, labels)),
+        )
+        for title, by_day in grouped.items()
+        for day, own in by_day.items()
     ] or [Meeting(name)]
 
 
@@ -60,13 +71,20 @@ def _segments(
     others: Sequence[str],
     labels: bool,
 ) -> list[Segment]:
-    texts = [without_markup(_cell(row, text)) for row in rows]
-    check_length(" ".join(texts))
-    starts, ends = _times(rows, keys, texts)
+    cells = [cell if isinstance(cell := row.get(text), str) else _cell(row, text) for row in rows]
+    check_length(" ".join(cells))
+    texts = [without_markup(words.strip()) for words in whole_words(cells)]
     speakers = _speakers([_cell(row, speaker) for row in rows])
     segments = [
-        Segment(words, start, end, speaker_label(who), False, {key: _cell(row, key) for key in others})
-        for row, words, start, end, who in zip(rows, texts, starts, ends, speakers, strict=True)
+        Segment(
+            said.text,
+            said.start,
+            said.end,
+            speaker_label(who),
+            False,
+            {key: _cell(row, key) for key in others},
+        )
+        for row, said, who in zip(rows, _timed(rows, keys, texts), speakers, strict=True)
     ]
     if labels and others:
         return segments
@@ -110,7 +128,7 @@ def _speakers(cells: Sequence[str]) -> Sequence[str]:
     return named
 
 
-def _times(rows: Sequence[Row], keys: Sequence[str], texts: Sequence[str]) -> list[Times]:
+def _timed(rows: Sequence[Row], keys: Sequence[str], texts: Sequence[str]) -> list[Segment]:
     start, end, duration = _time_columns(rows, keys)
     starts: list[object] = [row.get(start or "") for row in rows]
     ends: list[object] = [row.get(end or "") for row in rows]
@@ -120,13 +138,13 @@ def _times(rows: Sequence[Row], keys: Sequence[str], texts: Sequence[str]) -> li
                 starts[at], ends[at] = both.groups()
             elif isinstance(cell, list) and len(cell) == 2:
                 starts[at], ends[at] = cell
-    times = read_columns([starts, ends], texts, minutes=(start or "").endswith(MINUTES))
+    timed = timed_rows(texts, starts, ends, minutes=(start or "").endswith(MINUTES))
     if duration and not end:
         cells = [row.get(duration) for row in rows]
-        lengths = read_columns([[0] * len(rows), cells], texts, minutes=duration.endswith(MINUTES))[1]
-        pairs = zip(times[0], lengths, strict=True)
-        times[1] = [None if at is None or length is None else round(at + length, 3) for at, length in pairs]
-    return times
+        for at, length in enumerate(row_lengths(texts, cells, minutes=duration.endswith(MINUTES))):
+            if (begins := timed[at].start) is not None and length is not None:
+                timed[at] = retimed(timed[at], begins, round(begins + length, 3))
+    return timed
 
 
 def _names_meetings(rows: Sequence[Row], keys: Sequence[str], *, has_speaker: bool) -> bool:

@@ -1,20 +1,30 @@
 """Delimited text and worksheets as rows keyed by their header, wherever that header is."""
 
 import csv
-import io
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import islice, pairwise
+from itertools import chain, islice, pairwise
 
 from townvoice.errors import TownVoiceError
-from townvoice.readers.source import MAX_TEXT_BYTES
+from townvoice.readers.headers import guessed_header
+from townvoice.readers.limits import MAX_COLUMNS, MAX_SEGMENTS, MAX_TEXT_BYTES, MAX_VALUES, check_count
 
 Row = dict[str, object]
 DELIMITERS = ",\t;|"
 HEADER_WITHIN = 40  # rows
 UNSPACED = re.compile(r"(?<=[,;])(?!\d{3})")  # the csv module took the space after each delimiter
 QUOTED = re.compile(r'"(?:[^"]|"")*+"')
+LINE = re.compile(r".*\n|.+")
+# Neither can occur in a proper CSV file. whisper.cpp has written both.
+BACKSLASH_QUOTE = re.compile(r'\\"[^",;|\t\n]')
+UNDOUBLED_QUOTES = re.compile(
+    r'^((?:[\d.:]+, ?){2})"((?:[^"\n]++"[^",\n][^"\n]*+")++[^"\n]*+)"$', re.MULTILINE
+)
+
+
+class MissingColumnError(TownVoiceError):
+    """No row of a table names the column that is needed."""
 
 
 @lru_cache(maxsize=1024)
@@ -35,7 +45,8 @@ def find_delimiter(text: str, wanted: Collection[str]) -> str | None:
 
 
 def delimited_rows(text: str, wanted: Collection[str]) -> list[Row]:
-    delimiter = find_delimiter(text, wanted) or max(DELIMITERS, key=text[:2000].count)
+    """Return the rows of a CSV or TSV text, keyed by a header that names one of the `wanted` columns."""
+    delimiter = find_delimiter(text, wanted) or _likeliest_delimiter(text)
     grid = _unquoted_grid(text) if delimiter == "\t" else None
     return keyed_rows(grid or _grid(text, delimiter), wanted, delimiter, complete=text.endswith("\n"))
 
@@ -43,15 +54,21 @@ def delimited_rows(text: str, wanted: Collection[str]) -> list[Row]:
 def keyed_rows(
     grid: Iterable[Sequence[object]], wanted: Collection[str], delimiter: str = " ", *, complete: bool = True
 ) -> list[Row]:
-    """The rows under the header, which is the widest row near the top that names a wanted column."""
-    filled = (cells for cells in grid if any(cell is not None and str(cell).strip() for cell in cells))
+    """Return the rows under the header, which is the first row near the top that names a wanted column.
+
+    A transcript may do without a header. `complete` is False if the file may stop in the middle of a row.
+    """
+    filled = _filled_rows(grid)
     top = list(islice(filled, HEADER_WITHIN))
+    if "text" in wanted and (guessed := guessed_header(top)):
+        top.insert(0, guessed)
     widths = [_header_width(cells, wanted) for cells in top]
     if not any(widths):
         widest = max(top[:5] or [()], key=len)
         raise missing_column(wanted, widest)
     at = next((at for at, width in enumerate(widths) if width > 1), widths.index(max(widths)))
     header = list(top[at])
+    check_count(len(header), MAX_COLUMNS, "columns")
     keys = [column_key(str(cell or "")) for cell in header]
     keys = [f"{key}_{place}" if key and key in keys[:place] else key for place, key in enumerate(keys)]
     body = [cells for cells in (*top[at + 1 :], *filled) if list(cells) != header]
@@ -71,12 +88,29 @@ def keyed_rows(
     return rows
 
 
-def missing_column(wanted: Collection[str], found: Iterable[object]) -> TownVoiceError:
+def missing_column(wanted: Collection[str], found: Iterable[object]) -> MissingColumnError:
     names = ", ".join(str(cell)[:30] for cell in islice(found, 12) if cell) or "nothing"
-    return TownVoiceError(
+    return MissingColumnError(
         f"there is no “{next(iter(wanted))}” column (found: {names}). "
         f"Give the table a header that calls it one of: {', '.join(islice(wanted, 6))}."
     )
+
+
+def _filled_rows(grid: Iterable[Sequence[object]]) -> Iterator[Sequence[object]]:
+    """Yield the rows that hold anything, one at a time, so that empty rows cost no memory."""
+    filled = (cells for cells in grid if any(cells) and any(str(cell or "").strip() for cell in cells))
+    total = 0
+    for count, cells in enumerate(filled, 1):
+        total += len(cells)
+        check_count(count, MAX_SEGMENTS, "rows or more")
+        check_count(total, MAX_VALUES, "cells or more")
+        yield cells
+
+
+def _likeliest_delimiter(text: str) -> str:
+    """Without a header, take the delimiter that most lines have. Speech has commas, so they come last."""
+    lines = text[:4000].split("\n")
+    return max(reversed(DELIMITERS), key=lambda delimiter: sum(delimiter in line for line in lines))
 
 
 def _header_width(cells: Sequence[object], wanted: Collection[str]) -> int:
@@ -86,7 +120,8 @@ def _header_width(cells: Sequence[object], wanted: Collection[str]) -> int:
 
 def _unquoted_grid(text: str) -> list[list[str]] | None:
     """Whisper's TSV quotes nothing, so a quotation that spans rows must not swallow them."""
-    grid = [line.split("\t") for line in text.split("\n") if "\t" in line]
+    lines = (line for line in text.split("\n") if "\t" in line and not line.isspace())
+    grid = [list(map(str, cells)) for cells in _filled_rows(line.split("\t") for line in lines)]
     if len(set(map(len, grid))) > 1 or any(
         cell[:1] == '"' and "\t" not in after for cell, after in _ends(text)
     ):
@@ -102,14 +137,24 @@ def _ends(text: str) -> Iterator[tuple[str, str]]:
             yield cell, after
 
 
-def _grid(text: str, delimiter: str) -> list[list[str]]:
+def _grid(text: str, delimiter: str) -> Iterator[list[str]]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_TEXT_BYTES))
+    if BACKSLASH_QUOTE.search(text):
+        text = re.sub(r'\\([\\"])', lambda escaped: escaped[1].replace('"', '""'), text)
+    text = UNDOUBLED_QUOTES.sub(lambda row: '{}"{}"'.format(row[1], row[2].replace('"', '""')), text)
     # The extra line comes back as a row of its own unless a quote is still open.
-    reader = csv.reader(io.StringIO(f"{text}\n\0"), delimiter=delimiter, skipinitialspace=True)
-    *grid, last = reader
-    if last != ["\0"]:
-        raise TownVoiceError(
-            f"a quote opened in row {len(grid) + 1} is never closed, so the file is cut off or damaged. "
-            "Export it again, or close the quote."
-        )
-    return grid
+    lines = chain((_within_limit(line[0], delimiter) for line in LINE.finditer(text)), ["\0"])
+    rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    for number, cells in enumerate(rows, 1):
+        if cells and cells[-1].endswith("\0") and cells != ["\0"]:
+            raise TownVoiceError(
+                f"a quote opened in row {number} is never closed, so the file is cut off or damaged. "
+                "Export it again, or close the quote."
+            )
+        if cells != ["\0"]:
+            yield cells
+
+
+def _within_limit(line: str, delimiter: str) -> str:
+    check_count(line.count(delimiter), MAX_VALUES, "cells in one row")
+    return line

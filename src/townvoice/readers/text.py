@@ -8,11 +8,12 @@ from itertools import pairwise
 
 from townvoice.meeting import Segment
 from townvoice.readers.captions import caption_segments, has_cues
+from townvoice.readers.clocks import checked_clock
+from townvoice.readers.limits import check_length
 from townvoice.readers.pages import body_lines
 from townvoice.readers.respelling import respelt
-from townvoice.readers.source import check_length
 from townvoice.readers.stamps import SPOKEN_TIME_LINE, Stamps, find_stamps, stamp_seconds
-from townvoice.readers.times import is_time_of_day, since
+from townvoice.readers.times import is_time_of_day
 from townvoice.readers.voices import (
     ANY_LABEL,
     HEADING,
@@ -63,14 +64,11 @@ def _without_banner(lines: list[str]) -> list[str]:
 
 def _stamped(lines: Sequence[str], stamps: Stamps) -> list[Segment]:
     first = next(iter(stamps))
-    origin = stamp_seconds(stamps[first]["start"]) if is_time_of_day(stamps[first]["start"]) else None
     segments = [Segment(line) for line in _joined(lines[:first])]
     speaker = None
     for at, until in pairwise([*stamps, len(lines)]):
         fields = stamps[at].groupdict()
         start, end = stamp_seconds(fields["start"]), stamp_seconds(fields.get("end"))
-        if origin is not None:
-            start, end = (None if time is None else since(origin, time) for time in (start, end))
         name = (fields.get("name") or "").strip("[]:|–—- ")
         if name or lines[at][0] not in "[(":  # a time alone in brackets means that the speaker goes on
             speaker = speaker_label(name)
@@ -79,7 +77,8 @@ def _stamped(lines: Sequence[str], stamps: Stamps) -> list[Segment]:
         ]
         unknown_voice = "name" in fields and speaker is None
         segments.append(Segment("\n".join(filter(None, said)), start, end, speaker, unknown_voice))
-    return segments
+    opening = stamps[first]["start"]
+    return checked_clock(segments, bare_numbers=":" not in opening, time_of_day=is_time_of_day(opening))
 
 
 def _joined(lines: Sequence[str]) -> list[str]:

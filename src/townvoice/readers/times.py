@@ -1,7 +1,7 @@
 """Times as files spell them, and the times that they leave out."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from townvoice.meeting import Segment
@@ -11,6 +11,7 @@ FRAMES_PER_SECOND = 30
 SECONDS_PER_LETTER = 1 / 15  # ordinary speech
 MERIDIEM = r"[AaPp]\.?[Mm]\.?"
 STAMP = r"\d{1,4}:\d{1,2}(?::\d{1,2}(?:[:;]\d\d)?)?(?:[.,]\d{1,9})?"
+DATE = re.compile(r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/]\d\d?[-/]\d{2,4}|\d\d?\.\d\d?\.\d{4}")
 CLOCK = re.compile(
     r"(?:(?P<date>\d{1,4}[-/.]\d\d?[-/.]\d{1,4})[T ,]+)?"
     r"(?:(?P<hours>\d{1,4}):)?(?P<minutes>\d{1,4}):(?P<seconds>\d{1,2})(?:[:;](?P<frames>\d{2,3}))?"
@@ -24,6 +25,7 @@ UNITS = re.compile(
 )
 BLANKS = frozenset(("", "-", "--", "–", "—", "na", "n/a", "#n/a", "nan", "none", "null", "unknown"))
 DROP_FRAME = re.compile(r"\b(\d\d);(\d\d);(\d\d);(?=\d\d\b)")
+DOTTED = re.compile(r"(\d\d?)\.([0-5]\d)\.([0-5]\d)")
 MORNING = 8 * 3600  # a clock that begins later than this tells the time of day
 
 
@@ -32,7 +34,7 @@ def with_colons(text: str) -> str:
     return DROP_FRAME.sub(r"\1:\2:\3:", text) if ";" in text else text
 
 
-def clock_seconds(text: str) -> float | None:
+def clock_seconds(text: str, frame_rate: float = FRAMES_PER_SECOND) -> float | None:
     """Seconds for `1:02:03.5`, `62:03`, `7:05 PM` or `1h 2m 3s`, and None for anything else."""
     if found := CLOCK.fullmatch(text):
         date, hours, minutes, seconds, frames, fraction, meridiem = found.groups()
@@ -41,26 +43,37 @@ def clock_seconds(text: str) -> float | None:
         hour = int(hours or 0)
         if meridiem:
             hour = hour % 12 + (12 if meridiem[0] in "Pp" else 0)
-        part = int(frames) / (FRAMES_PER_SECOND if len(frames) == 2 else 1000) if frames else 0
+        part = int(frames) / (frame_rate if len(frames) == 2 or frame_rate > 100 else 1000) if frames else 0
         return round(hour * 3600 + int(minutes) * 60 + int(seconds) + part + float(f"0.{fraction or 0}"), 3)
+    if found := DOTTED.fullmatch(text):
+        return clock_seconds(":".join(found.groups()))
     if (found := UNITS.fullmatch(text)) and any(found.groups()):
         amounts = (float((amount or "0").replace(",", ".")) for amount in found.groups())
         return sum(amount * unit for amount, unit in zip(amounts, (3600, 60, 1, 0.001), strict=True))
     return None
 
 
-def is_time_of_day(text: str) -> bool:
-    """Spreadsheets show the first hour of a recording as `12:05:00 AM`, which is not one."""
-    if not (found := CLOCK.fullmatch(text)):
-        return False
-    earliest = 3600 if found["meridiem"] or found["date"] else MORNING
-    return (clock_seconds(text) or 0) >= earliest
+def is_time_of_day(text: str) -> bool | None:
+    """Say whether a stamp with a date, AM or PM is a time of day, or return None for any other stamp.
+
+    Spreadsheets show the first hour of a recording as `12:05:00 AM`, which is not one.
+    """
+    found = CLOCK.fullmatch(text)
+    if not found or not (found["meridiem"] or found["date"]):
+        return None
+    is_real_day = bool(found["date"]) and not re.search("1899|190[04]|1970", found["date"])
+    return is_real_day or (clock_seconds(text) or 0) >= 3600
 
 
-def since(origin: float, time_of_day: float) -> float:
-    """Seconds from a meeting's first stamp, which may be before midnight."""
-    elapsed = round(time_of_day - origin, 3)
-    return elapsed + DAY if elapsed < -3600 else max(elapsed, 0)
+def frame_rate_of(stamps: Iterable[str]) -> float:
+    """Return the frames per second of timecodes that do not state it: 30, unless they count higher."""
+    frames = (
+        found["frames"] or ""
+        for stamp in stamps
+        if stamp.count(":") > 2 and (found := CLOCK.fullmatch(stamp))
+    )
+    highest = max((int(count) for count in frames if len(count) == 2), default=0)
+    return next(rate for rate in (FRAMES_PER_SECOND, 50, 60, 100) if highest < rate)
 
 
 def fill_times(segments: Sequence[Segment]) -> list[Segment]:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from townvoice.meeting import Segment
+from townvoice.names.vocabulary import is_ordinary
 from townvoice.readers.source import tidy
 from townvoice.readers.times import BLANKS, spread
 
@@ -17,8 +18,9 @@ WORD = rf"(?:{ABBREVIATION}|[^\s:：,?!;\[\]()\"“<>*]{{1,30}}+(?<!\.))"
 AFFILIATION = rf"(?:, {WORD}(?: {WORD}){{0,7}})"
 NAME = rf"(?=[^\W\d_]|\d{{3}}){WORD}(?:,? {WORD}){{0,5}}{AFFILIATION}??(?: ?\([^()\n]{{1,40}}\))?"
 PLACEHOLDER = r"(?i:speaker|spk)[ _]?\w{1,3}"
+AFTER_SENTENCE = r"(?<=[.?!…—] )|(?<=[.?!][ \"”)\]] )|(?<=-- )|(?<=[a-z]{3}[.?!])(?=[A-Z])"
 LABEL = re.compile(
-    rf"(?:^ {{0,40}}|(?<=[.?!] ))(?:\*{{0,2}}({NAME})\*{{0,2}} ?(?::\**(?=\s|$)|：)|\[({NAME})\]:"
+    rf"(?:^ {{0,40}}|{AFTER_SENTENCE})(?:\*{{0,2}}({NAME})\*{{0,2}} ?(?::\**(?=\s|$)|：)|\[({NAME})\]:"
     rf"|[\[(]({PLACEHOLDER}|UNKNOWN)[\])]|({PLACEHOLDER}):)",
     re.MULTILINE,
 )
@@ -108,9 +110,12 @@ def _speakers(parts: Sequence[tuple[bool, str]]) -> set[str]:
     opening = {
         _name(label) for label in found if not label.start() or label.string[label.start() - 1] == "\n"
     }
-    for name in counts.keys() - opening:  # only ever seen after a sentence, in the middle of a line
-        if not (looks_like_name(name) and (TITLED.match(name) or counts[name] > 2)):
-            del counts[name]
+    inner = counts.keys() - opening  # only ever seen after a sentence, in the middle of a line
+    borne_out = {name for name in inner if looks_like_name(name) and (TITLED.match(name) or counts[name] > 2)}
+    if sum(counts[name] for name in opening | borne_out if looks_like_name(name)) > 2:
+        borne_out |= inner & {_name(label) for label in found if _is_new_speaker(label)}
+    for name in inner - borne_out:
+        del counts[name]
     spoken = sum(bool(text.strip()) for _, text in parts)
     if counts.total() >= max(0.8 * spoken, 2):  # every cue is labelled, with whatever people typed
         brief = {name for name in counts if looks_like_name(name) or name.count(" ") < 3}
@@ -124,6 +129,18 @@ def _speakers(parts: Sequence[tuple[bool, str]]) -> set[str]:
     # Without later marks to end it, a stray label would claim the rest of the meeting.
     has_marks = any(mark for mark, _ in parts)
     return {name for name in names if TITLED.match(name) and (has_marks or spoken < 50)}
+
+
+def _is_new_speaker(label: re.Match[str]) -> bool:
+    """Say whether a label in the middle of a line is a person's name, with a new sentence after it."""
+    name, after = _name(label), label.string[label.end() : label.end() + 40].lstrip()
+    if not (looks_like_name(name) and after[:1].isupper()):
+        return False
+    words = name.split()
+    if name.isupper() and not after.isupper():  # "ADU:" alone is more likely a subject
+        return len(words) > 1
+    called = label.string.count(name, max(label.start() - 300, 0), label.start()) > 0
+    return 1 < len(words) < 4 and (called or not any(is_ordinary(word.lower()) for word in words))
 
 
 def _screen_names(texts: Sequence[str], speakers: set[str]) -> set[str]:

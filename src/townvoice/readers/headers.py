@@ -1,0 +1,45 @@
+"""A header for a transcript's table that has none, made from what its columns hold."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from townvoice.readers.times import DATE, clock_seconds
+
+NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
+SENTENCE = 5  # words; a header's cell has fewer
+
+
+def guessed_header(top: Sequence[Sequence[object]]) -> list[str] | None:
+    """Return names for the columns of a table's first rows, or None if the first row is not speech."""
+    width = min(map(len, top), default=0)
+    if width < 2 or len(top) < 2:
+        return None
+    columns = [["" if row[at] is None else str(row[at]).strip() for row in top] for at in range(width)]
+    names = [_kind(cells) for cells in columns]
+    times = [at for at, name in enumerate(names) if name == "time"]
+    others = [at for at, name in enumerate(names) if name == "other"]
+    if not others:
+        return None
+    text = max(others, key=lambda at: sum(len(cell.split()) for cell in columns[at]))
+    others.remove(text)
+    is_dialogue = width == 2 and len(columns[text][0].split()) >= SENTENCE
+    if not (times or is_dialogue) or not any(map(str.isalpha, "".join(columns[text]))):
+        return None
+    places = {text: "text"} | dict(zip(times, ("start", "end"), strict=False))
+    places |= dict.fromkeys(others[:1], "speaker")
+    return [places.get(at, "date" if name == "date" else "") for at, name in enumerate(names)]
+
+
+def _kind(cells: Sequence[str]) -> str:
+    """Say whether a column holds the row's "number", a "date", a "time" that rises, or "other" things."""
+    if list(cells) in ([str(first + at) for at in range(len(cells))] for first in (0, 1)):
+        return "number"
+    if all(DATE.fullmatch(cell.removesuffix(" 00:00:00")) for cell in cells):
+        return "date"
+    times = [
+        float(c.replace(",", ".")) if NUMBER.fullmatch(c) else clock_seconds(c.strip("[]")) for c in cells
+    ]
+    known = [time for time in times if time is not None]
+    rising = sum(earlier <= later for earlier, later in pairwise(known)) >= 0.9 * (len(known) - 1)
+    return "time" if len(known) == len(times) and rising and len(set(known)) > 1 else "other"
