@@ -4,21 +4,23 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from townvoice.agenda import read_agenda
     from townvoice.errors import TownVoiceError
-    from townvoice.meeting import Meeting, Remark, Turn
-    from townvoice.pipeline import analyze, extract
+    from townvoice.meeting import Item, Meeting, Remark, Turn
+    from townvoice.pipeline import analyze, extract, recap
     from townvoice.readers import read, read_all
     from townvoice.remarks import load_model, train
     from townvoice.speech import transcribe
 
 __all__ = [
-    "Meeting", "Remark", "TownVoiceError", "Turn", "analyze", "extract", "load_model", "read", "read_all",
-    "train", "transcribe",
+    "Item", "Meeting", "Remark", "TownVoiceError", "Turn", "analyze", "extract", "load_model", "read",
+    "read_agenda", "read_all", "recap", "train", "transcribe",
 ]  # fmt: skip
 _HOMES = {
+    "agenda": ("read_agenda",),
     "errors": ("TownVoiceError",),
-    "meeting": ("Meeting", "Remark", "Turn"),
-    "pipeline": ("analyze", "extract"),
+    "meeting": ("Item", "Meeting", "Remark", "Turn"),
+    "pipeline": ("analyze", "extract", "recap"),
     "readers": ("read", "read_all"),
     "remarks": ("load_model", "train"),
     "speech": ("transcribe",),

@@ -75,6 +75,8 @@ class Remark:
     item: int | None = None  # position in Meeting.items of the matter that it is about
     stance: Stance = "none"  # on that item's proposal
     stance_evidence: str | None = None
+    stance_words: range | None = None  # the positions of that evidence among the meeting's words
+    checked: frozenset[str] = frozenset()  # which of "item" and "stance" a person has settled
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,6 +94,10 @@ class Item:
     yes: int | None = None
     no: int | None = None
     evidence: str | None = None  # the words that announce the result
+    evidence_words: range | None = None
+    title_words: range | None = None  # None unless the title is taken from what was said
+    resumes: int | None = None  # position of the earlier item in which this matter was first taken up
+    checked: frozenset[str] = frozenset()  # the fields that a person has settled
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,6 +11,7 @@ from townvoice import readers, remarks, speech
 from townvoice.meeting import Meeting, Remark
 
 if TYPE_CHECKING:
+    from townvoice.agenda import Agenda, RecapModel
     from townvoice.salience import Salience
     from townvoice.topics import Taxonomy
 
@@ -60,6 +61,22 @@ def extract(
     """The public's remarks, in order. Giving a `taxonomy` implies `topics`."""
     meeting = remarks.find_remarks(meeting, model=model, llm=llm)
     return list((with_topics(meeting, taxonomy, llm) if topics or taxonomy else meeting).remarks)
+
+
+def recap(
+    meeting: Meeting,
+    *,
+    agenda: Agenda | None = None,
+    model: remarks.Model | None = None,
+    recap_model: RecapModel | None = None,
+    taxonomy: Taxonomy | None = None,
+    llm: str | None = None,
+) -> Meeting:
+    """Return the meeting with its items and their decisions, and its remarks with their topics and sides."""
+    from townvoice.agenda import recap_meeting
+
+    meeting = with_topics(remarks.find_remarks(meeting, model=model, llm=llm), taxonomy, llm)
+    return recap_meeting(meeting, agenda=agenda, model=recap_model, llm=llm)
 
 
 def analyze(

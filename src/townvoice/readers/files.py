@@ -52,15 +52,25 @@ def read(path: str | PathLike[str]) -> Meeting:
 
 def read_document(path: str | PathLike[str]) -> Meeting:
     """An agenda, a report or an article, with a segment for each paragraph and nothing taken for speakers."""
+    lines, origin = _document(path)
+    segments = tuple(map(Segment, _paragraphs(lines)))
+    return Meeting(Path(path).stem, segments, detect_language("\n".join(lines)), origin)
+
+
+def read_document_lines(path: str | PathLike[str]) -> list[str]:
+    """The lines of a PDF, Word or text document, without its running headers and page numbers."""
+    return _document(path)[0]
+
+
+def _document(path: str | PathLike[str]) -> tuple[list[str], str]:
     with naming(path):
         source = load(Path(path))
         origin = format_of(source, Path(path).suffix)
         unpack = {"pdf": pdf_text, "docx": docx_text}.get(origin)
-        text = unpack(source.data) if unpack else source.text
-        paragraphs = _paragraphs(body_lines(text))
-        if not paragraphs:
+        lines = body_lines(unpack(source.data) if unpack else source.text)
+        if not any(map(str.strip, lines)):
             raise TownVoiceError("the document is empty: there are no words in it.")
-        return Meeting(source.name, tuple(map(Segment, paragraphs)), detect_language(text), origin)
+        return lines, origin
 
 
 def read_rows(path: str | PathLike[str], wanted: Collection[str]) -> list[dict[str, str]]:

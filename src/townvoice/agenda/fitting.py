@@ -1,0 +1,120 @@
+"""Learning the judges from meetings that people have checked. It needs LightGBM, but not PyTorch."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+
+import numpy as np
+
+from townvoice.agenda.decisions import OUTCOMES, candidates
+from townvoice.agenda.links import Subjects, link_features
+from townvoice.agenda.model import Features, Judge, RecapModel, table
+from townvoice.agenda.sides import SIDES, side_features
+from townvoice.agenda.subjects import term, terms
+from townvoice.agenda.talk import Talk
+from townvoice.agenda.titles import opening_words, word_features
+from townvoice.meeting import Meeting
+from townvoice.trees import Forest
+
+Example = tuple[str, Features, bool]  # the question, what its judge reads, and the right answer
+
+SAME_VOTE = 45  # seconds from a vote's result to the time that a person gave for the decision
+SETTINGS = {
+    "objective": "binary",
+    "learning_rate": 0.04,
+    "num_leaves": 8,
+    "min_data_in_leaf": 10,
+    "feature_fraction": 0.4,
+    "lambda_l2": 3.0,
+    "num_threads": 1,
+    "deterministic": True,
+    "force_col_wise": True,
+    "seed": 1,
+    "verbose": -1,
+}
+TREES, FURTHER_TREES = 200, 30
+
+
+def fit(meetings: Iterable[Meeting], *, start: RecapModel | None = None) -> RecapModel:
+    """Return a model that has learnt from the `checked` fields of recapped meetings.
+
+    With `start`, each of its judges is adjusted a little, and one with too few examples stays as it is.
+    """
+    return fit_examples((example for meeting in meetings for example in examples(meeting)), start)
+
+
+def fit_examples(found: Iterable[Example], start: RecapModel | None = None) -> RecapModel:
+    """Return a model that has learnt from what `examples` yields."""
+    by_question: dict[str, list[tuple[Features, bool]]] = defaultdict(list)
+    for question, features, answer in found:
+        by_question[question].append((features, answer))
+    judges = dict(start.judges) if start else {}
+    for question, own in by_question.items():
+        rows, answers = zip(*own, strict=True)
+        judges[question] = _fit_judge(rows, answers, judges.get(question))
+    return RecapModel(judges)
+
+
+def _fit_judge(rows: Sequence[Features], answers: Sequence[bool], start: Judge | None) -> Judge:
+    import lightgbm
+
+    if start and len(rows) < 20:
+        return start
+    names = start.features if start else tuple(dict.fromkeys(name for row in rows for name in row))
+    features = table(rows, names)
+    so_far = start.forest.predict(features) if start else None
+    data = lightgbm.Dataset(features, np.array(answers, float), init_score=so_far)
+    forest = Forest.from_lightgbm(lightgbm.train(SETTINGS, data, FURTHER_TREES if start else TREES))
+    return Judge(names, start.forest + forest if start else forest)
+
+
+def examples(meeting: Meeting) -> Iterator[Example]:
+    """Yield what each judge can learn from the checked fields of one meeting."""
+    if any(each.checked for each in (*meeting.items, *meeting.remarks)):
+        talk = Talk(meeting)
+        yield from _decision_examples(talk, meeting)
+        yield from _title_examples(talk, meeting)
+        if meeting.remarks:
+            yield from _remark_examples(talk, meeting)
+
+
+def _decision_examples(talk: Talk, meeting: Meeting) -> Iterator[Example]:
+    for item, own in zip(meeting.items, candidates(talk, meeting.items), strict=True):
+        if "outcome" not in item.checked or item.outcome == "unclear":
+            continue
+        if item.outcome == "none":
+            yield from (("decides", each.features, False) for each in own)
+        elif item.decided is not None and own:
+            apart = [abs((talk.time_of(each.vote.result.start) or 0) - item.decided) for each in own]
+            nearest = own[int(np.argmin(apart))]
+            yield from (
+                ("decides", each.features, seconds <= SAME_VOTE)
+                for each, seconds in zip(own, apart, strict=True)
+                if each is nearest or seconds > SAME_VOTE
+            )
+            if min(apart) <= SAME_VOTE:
+                yield from ((outcome, nearest.features, item.outcome == outcome) for outcome in OUTCOMES)
+                if nearest.count and "count" in item.checked:
+                    right = (nearest.count.yes, nearest.count.no) == (item.yes, item.no or 0)
+                    yield "count", nearest.features, right
+
+
+def _title_examples(talk: Talk, meeting: Meeting) -> Iterator[Example]:
+    for item, rows in zip(meeting.items, word_features(talk, meeting.items), strict=True):
+        if "title" in item.checked and item.type in ("business", "report"):
+            wanted = terms((item.title or "").lower().split())
+            for at, row in zip(opening_words(talk, item), rows, strict=True):
+                if own := term(talk.plain[at]):
+                    yield "title", row, own in wanted
+
+
+def _remark_examples(talk: Talk, meeting: Meeting) -> Iterator[Example]:
+    items, remarks = meeting.items, meeting.remarks
+    subjects = Subjects(talk, items, remarks, {})
+    matters = [at if item.resumes is None else item.resumes for at, item in enumerate(items)]
+    for remark, own in zip(remarks, link_features(talk, items, remarks, subjects), strict=True):
+        if "item" in remark.checked:
+            for item, row in own.items():
+                yield "link", row, remark.item is not None and matters[item] == matters[remark.item]
+    for remark, row in zip(remarks, side_features(talk, items, remarks, subjects), strict=True):
+        if "stance" in remark.checked and remark.item is not None and remark.stance != "unclear":
+            yield from ((side, row, remark.stance == side) for side in SIDES)

@@ -1,0 +1,50 @@
+"""What passages are about, as the words that set them apart within one meeting."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from math import log, sqrt
+
+from townvoice.words import VAGUE_WORDS, WORD, is_content, stem
+
+Subject = dict[str, float]  # a weight for each term, scaled to length one
+ENDINGS = ("ation", "ment", "ing", "ed", "al", "e")
+
+
+@lru_cache(maxsize=100_000)
+def term(word: str) -> str:
+    """Return what "rezone" and "rezoning" share, or nothing for a word that names no subject."""
+    root = stem(found[0]) if (found := WORD.search(word)) else ""
+    if root.isdecimal():
+        return root if len(root) > 2 else ""
+    if not is_content(root) or root in VAGUE_WORDS:
+        return ""
+    return next(
+        (root[: -len(end)] for end in ENDINGS if root.endswith(end) and len(root) > len(end) + 3), root
+    )
+
+
+def terms(words: Iterable[str]) -> Counter[str]:
+    """Count the terms in these words."""
+    return Counter(filter(None, map(term, words)))
+
+
+class Rarity:
+    """How few of a meeting's passages use each term."""
+
+    def __init__(self, passages: Sequence[Counter[str]]) -> None:
+        self.passages = len(passages)
+        self.using = Counter(each for passage in passages for each in passage)
+
+    def __getitem__(self, term: str) -> float:
+        return log((self.passages + 2) / (self.using[term] + 1))
+
+    def subject(self, counts: Counter[str]) -> Subject:
+        weights = {each: (1 + log(count)) * self[each] for each, count in counts.items()}
+        length = sqrt(sum(weight * weight for weight in weights.values())) or 1
+        return {each: weight / length for each, weight in weights.items()}
+
+
+def likeness(one: Subject, other: Subject) -> float:
+    """Return the cosine of two subjects: 0 if they share no term, and 1 if they are the same."""
+    return sum(one[each] * other[each] for each in one.keys() & other.keys())
