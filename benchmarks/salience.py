@@ -13,16 +13,16 @@ from numpy.typing import NDArray
 from scipy.signal import lfilter
 from scipy.special import expit
 
-from townvoice.salience.features import describe
-from townvoice.salience.probability import Coefficients, bundled_coefficients, reference_probability
+from townvoice.salience.probability import Models, bundled_models, probabilities
 from townvoice.salience.tables import Trait
 from training.salience_corpora import Discourse, gum_chains, gum_terms, knp_discourses, minutes_discourses
-from training.salience_fitting import SAMPLE, fit, regress
+from training.salience_fitting import fit, regress
 from training.salience_gum import SPOKEN, read_gum
 
 Grid = NDArray[np.float64]  # sentences by terms
 Method = Callable[[Discourse], Grid]
 WINDOWS = (1, 2, 3, 4, 5, 6, 8, 10, 15, 20, 30, 50)
+SAMPLE = 0.1  # of the pairs that are not referred to, for fitting the paper's features
 DECAYS = (0.3, 0.5, 0.7, 0.85)
 PAPER_TRAITS = (Trait.SUBJECT, Trait.OBJECT, Trait.OBLIQUE, Trait.TOPIC, Trait.PRONOUN, Trait.PROPER)
 
@@ -67,11 +67,11 @@ def papers_method(decay: float, train: Sequence[Discourse]) -> Method:
     return lambda one: expit(papers_features(decay, one) @ weights)
 
 
-def townvoice(coefficients: Coefficients, one: Discourse) -> Grid:
+def townvoice(models: Models, one: Discourse) -> Grid:
     """As the product stores it: nothing for a term outside the window."""
-    features = describe(one.mentions, one.sentences)
+    sentence, term, probability = probabilities(one.mentions, one.context, models)
     grid = np.zeros(one.referred.shape)
-    grid[features.sentence, features.term] = reference_probability(features, coefficients)
+    grid[sentence, term] = probability
     return grid
 
 
@@ -80,7 +80,7 @@ def report(
 ) -> None:
     """With a `language`, score its bundled model. The baselines get their best setting on each test."""
     train = list(train)
-    ours = partial(townvoice, bundled_coefficients(language) if language else fit(train))
+    ours = partial(townvoice, bundled_models(language) if language else Models(*[fit(train)] * 2))
     papers = [papers_method(decay, train) for decay in DECAYS]
     for name, found in tests.items():
         test = list(found)

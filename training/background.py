@@ -7,18 +7,15 @@ from pathlib import Path
 
 import numpy as np
 
-from townvoice import readers, remarks
 from townvoice.meeting import Meeting
 from townvoice.salience import Salience, measure
 from townvoice.salience.background import RAREST
 from townvoice.salience.probability import MODELS
 from townvoice.salience.tables import Trait
-from training.salience_corpora import read_minutes
+from training.salience_corpora import council_meetings, read_minutes
 
 PASSAGE = 500  # words, about one speaker's time
-FEWEST_PLACES = {"en": 3, "ja": 2}
-MEETINGS_PER_PLACE = 4
-HELD_OUT = ("new-york", "ann-arbor-mi_2023-08")
+FEWEST_PLACES = {"en": 6, "ja": 2}
 
 
 def passages(salience: Salience) -> list[set[str]]:
@@ -63,15 +60,9 @@ def shares(meetings: Iterable[tuple[str, Meeting]], fewest_places: int) -> dict[
 
 
 def english_meetings(data: Path) -> Iterator[tuple[str, Meeting]]:
-    """A place is a state or a country, so that neighbours who share names do not count twice."""
-    taken = Counter[str]()
-    for path in sorted((data / "towns").glob("*_*")):
-        place = path.name.split("_")[0].split("-")[-1]
-        if path.name.endswith(".labels.json") or path.name.startswith(HELD_OUT):
-            continue
-        taken[place] += 1
-        if taken[place] <= MEETINGS_PER_PLACE:
-            yield place, remarks.make_turns(readers.read(path))
+    """A place is a state, so that neighbours who share names do not count twice."""
+    for meeting in council_meetings(data):
+        yield meeting.name.split("_")[0].split("-")[-1], meeting
 
 
 if __name__ == "__main__":

@@ -9,11 +9,19 @@ from pathlib import Path
 
 import numpy as np
 
+from townvoice.salience import measure
 from townvoice.salience.english import meaning
 from townvoice.salience.probability import MODELS, Coefficients, Weights
 from townvoice.salience.tables import Trait
-from training.salience_corpora import gold_docs, gum_terms, knp_discourses, minutes_discourses
-from training.salience_fitting import fit, regress
+from training.salience_corpora import (
+    council_meetings,
+    gold_docs,
+    gum_terms,
+    knp_discourses,
+    minutes_discourses,
+    recurring,
+)
+from training.salience_fitting import COUNCILS, fit, regress
 from training.salience_gum import Document, read_gum
 
 
@@ -50,6 +58,8 @@ if __name__ == "__main__":
     data = options.parse_args().data
     save("animacy_en", fit_animacy(read_gum(data, "train")))
     save("reference_en", fit(gum_terms(read_gum(data, "train"), compounds=True)))
+    councils = (recurring(measure(meeting)) for meeting in council_meetings(data))
+    save("reference_en_council", fit(councils, COUNCILS))
     # Short dialogues and two-sentence articles alone would overrate every term in a long meeting.
     corpora = [knp_discourses(data, corpus, "train", gold=False) for corpus in ("ja-jcre3", "ja-wikipedia")]
     save("reference_ja", fit(chain(*corpora, minutes_discourses(data, "train"))))

@@ -5,6 +5,7 @@ import json
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
@@ -12,12 +13,13 @@ import numpy as np
 from numpy.typing import NDArray
 from spacy.tokens import Doc
 
-from townvoice import remarks
+from townvoice import readers, remarks
 from townvoice.meeting import Meeting
 from townvoice.readers.japanese import read_minutes_json
-from townvoice.salience import english, japanese
+from townvoice.salience import Salience, english, measure
+from townvoice.salience.context import Context
 from townvoice.salience.english_sentences import pipeline
-from townvoice.salience.measuring import parse, summarize
+from townvoice.salience.measuring import summarize
 from townvoice.salience.tables import Mention, Parsed, Table, Trait, tabulate
 from training.salience_gum import SPOKEN, Document, Sentence
 from training.salience_knp import chains_and_nouns, read_knp
@@ -32,6 +34,10 @@ class Discourse:
     mentions: Table
     referred: NDArray[np.bool_]  # sentences by terms
     spoken: bool = False
+
+    @cached_property
+    def context(self) -> Context:
+        return Context.of(self.terms, self.mentions, self.sentences)
 
 
 def discourse(
@@ -113,9 +119,21 @@ def read_minutes(data: Path, source: str = "") -> Iterator[tuple[str, Meeting]]:
             yield path.name.split("_")[0], remarks.make_turns(meeting)
 
 
+def recurring(salience: Salience) -> Discourse:
+    """A real meeting has no coreference marked, so a term is referred to only when it recurs."""
+    mentions = salience.mention_table
+    referred = np.zeros((len(salience.sentence_table), len(salience.terms)), bool)
+    referred[mentions["sentence"], mentions["term"]] = True
+    return Discourse(salience.terms, salience.sentence_table, mentions, referred)
+
+
 def minutes_discourses(data: Path, split: str) -> Iterator[Discourse]:
-    """These have no coreference marked, so a term is referred to only when it recurs."""
     for source, count in MINUTES[split]:
         for _, meeting in islice(read_minutes(data, source), count):
-            parsed = [summarize(japanese, *placed) for placed in parse(meeting)]
-            yield discourse(parsed, [turn.speaker for turn in meeting.turns])
+            yield recurring(measure(meeting))
+
+
+def council_meetings(data: Path) -> Iterator[Meeting]:
+    """The corpus's meetings, in turns. Their labels are not read."""
+    for path in sorted((data / "corpus").glob("*.csv")):
+        yield remarks.make_turns(readers.read(path))

@@ -10,9 +10,21 @@ from hypothesis import strategies as st
 from tests.salience.factories import BIKES, HOUSING, PROCEDURE, council, measured, meeting
 from townvoice.errors import TownVoiceError
 from townvoice.salience import Salience, english, measure, probability
-from townvoice.salience.features import WINDOW, describe, fading_sum
+from townvoice.salience.context import Context
+from townvoice.salience.fading import fading_sum
+from townvoice.salience.features import WINDOW, describe
+from townvoice.salience.result import FLOOR
 
 FILLER = "Yes, that is so. " * 70
+MOTION = "Is there a motion? We have a second. "
+
+
+def context_of(found):
+    return Context.of(found.terms, found.mention_table, found.sentence_table)
+
+
+def features_of(found):
+    return describe(found.mention_table, context_of(found))
 
 
 @pytest.mark.parametrize("typed", ["bike lane", "Bike Lanes", " BIKE-LANE ", "bike lane's"])
@@ -47,9 +59,23 @@ def test_a_subject_is_more_salient_than_a_modifier():
 
 
 def test_salience_does_not_depend_on_what_is_said_later():
-    early = measured(HOUSING)
-    for at in range(len(early.sentences)):
-        assert early.at(at) == pytest.approx(council().at(at), abs=2e-4)
+    texts = (HOUSING, PROCEDURE, BIKES, PROCEDURE, HOUSING, BIKES)
+    for turns in range(1, len(texts)):
+        early = measured(*texts[:turns])
+        for at in range(len(early.sentences)):
+            assert early.at(at) == pytest.approx(measured(*texts).at(at), abs=2e-4)
+
+
+def test_the_council_model_takes_over_once_the_talk_is_a_councils():
+    assert not context_of(measured(HOUSING, BIKES)).in_council.any()
+    in_council = context_of(measured(HOUSING, PROCEDURE, BIKES)).in_council
+    assert (in_council[0], in_council[-1]) == (False, True)
+
+
+def test_a_term_is_expected_where_it_followed_before():
+    before = (PROCEDURE, *[f"{MOTION}Yes, that is so. Yes. Go on. Yes."] * 4)
+    after_motion = measured(*before, "Is there a motion?").at(-1)["second"]
+    assert after_motion > 2 * measured(*before, "Is there a levee?").at(-1)["second"]
 
 
 def test_curves_rows_and_vectors_agree():
@@ -59,16 +85,16 @@ def test_curves_rows_and_vectors_agree():
         assert set(sentence.terms) <= found.at(at).keys()
         for term, value in found.at(at).items():
             assert found.curve(term)[at] == pytest.approx(value, abs=1e-4)
-            assert vectors[at, found.terms.index(term)] == pytest.approx(max(value - 0.01, 0), abs=1e-4)
+            assert vectors[at, found.terms.index(term)] == pytest.approx(max(value - FLOOR, 0), abs=1e-4)
 
 
 def test_vectors_forget_what_was_said_long_ago():
-    assert measured(HOUSING, FILLER).vectors()[-1].nnz == 0
+    assert measured(HOUSING, FILLER * 2).vectors()[-1].nnz == 0
 
 
 def test_cost_follows_mentions_and_not_terms_times_sentences():
-    short, long = measured(HOUSING, FILLER), measured(HOUSING, FILLER * 4)
-    pairs = [len(describe(one.mention_table, one.sentence_table).lag) for one in (short, long)]
+    short, long = measured(HOUSING, FILLER * 2), measured(HOUSING, FILLER * 4)
+    pairs = [len(features_of(one).lag) for one in (short, long)]
     assert pairs[0] == pairs[1]
 
 
@@ -100,7 +126,7 @@ def test_hidden_words_leave_no_trace():
     assert not hidden.curve("larkspur").any()
     assert {turn for turn, *_ in hidden.occurrences("lane")} == {2}
     assert [one.span for one in hidden.sentences] == [one.span for one in council().sentences]
-    assert np.array_equal(hidden.curve("housing"), council().curve("housing"))
+    assert hidden.occurrences("housing") == council().occurrences("housing")
 
 
 @given(st.lists(st.tuples(st.integers(0, 2), st.integers(0, 200), st.integers(0, 200)), max_size=4))
@@ -160,7 +186,7 @@ def test_damaged_or_later_bytes_are_refused():
 def test_the_network_adds_to_the_regressions_log_odds(monkeypatch):
     monkeypatch.setattr(probability, "BLOCK", 7)
     found = measured("The levee is old. We agree. So do they. The levee leaks. Go on. The creek is high.")
-    features = describe(found.mention_table, found.sentence_table)
+    features = features_of(found)
     coefficients = {
         "linear": dict.fromkeys(features.names, (0, 0, 0)) | {"constant": (-1, 2, 0)},
         "hidden": dict.fromkeys([*features.names, *probability.RECENCY], (0,))

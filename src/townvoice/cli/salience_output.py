@@ -31,11 +31,16 @@ class Request:
     typed: Sequence[str]
     top: int
 
-    def measured(self, *, masked: bool = False) -> Iterator[tuple[Meeting, Salience, Sequence[str]]]:
-        """Each meeting with its salience and the terms to show."""
+    def measured(
+        self, *, masked: bool = False, by_item: bool = True
+    ) -> Iterator[tuple[Meeting, Salience, Sequence[str]]]:
+        """Each meeting with its salience and the terms to show, which `by_item` tell its items apart."""
+        from townvoice import remarks
         from townvoice.salience import measure
 
         for meeting in self.meetings:
+            if by_item and not self.typed and meeting.turns and meeting.language == "en":
+                meeting = remarks.find_remarks(meeting)
             found = without_addresses(meeting, measure(meeting)) if masked else measure(meeting)
             for term in self.typed:
                 if not found.occurrences(term):
@@ -67,7 +72,9 @@ def as_jsonl(request: Request) -> Iterator[bytes]:
     from townvoice.salience.rows import sparse_rows
 
     rows = (
-        row for meeting, found, _ in request.measured() for row in sparse_rows(meeting, found, request.typed)
+        row
+        for meeting, found, _ in request.measured(by_item=False)
+        for row in sparse_rows(meeting, found, request.typed)
     )
     return encoded(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
 

@@ -14,6 +14,7 @@ from townvoice.salience.tables import Floats, Table, Trait
 from townvoice.salience.wordlists import wordlist
 
 RAREST = 0.004  # the share of passages assumed for a term that the background lacks
+BODIES = ("board", "commission", "committee", "council")  # a body's name is who speaks, and not of what
 PEOPLE = 0.5  # "my husband" and "the owner" hold the attention long, but say little of the subject
 
 
@@ -44,6 +45,8 @@ def term_weights(
     def weight(term: str) -> float:
         words = search_words(term, language)
         if term in unranked or is_procedure(term) or named.intersection(words):
+            return 0
+        if len(words) > 1 and words[-1] in BODIES:
             return 0
         if term in home or all(word in home or is_procedure(word) for word in words):
             return 0

@@ -4,6 +4,7 @@ import io
 import re
 import warnings
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import matplotlib
@@ -12,6 +13,7 @@ from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure, SubFigure
 from matplotlib.ticker import FuncFormatter, MaxNLocator, MultipleLocator
+from numpy.typing import NDArray
 
 from townvoice.clock import timestamp
 from townvoice.errors import TownVoiceError
@@ -68,6 +70,16 @@ def positions(salience: Salience, axes: Axes) -> list[float]:
     return [start + 1 for start in starts]
 
 
+def mark_items(salience: Salience, axes: Axes, places: NDArray[np.float64]) -> None:
+    """Shade every other item of the meeting or, where its items are not known, rule a grid."""
+    if not len(salience.chapters):
+        axes.grid(axis="x", color="#e4e4e4")
+        axes.set_axisbelow(True)
+    edges = [*np.interp(salience.chapters["first"], salience.bin_starts(POINTS), places), places[-1]]
+    for left, right in list(pairwise(edges))[1::2]:
+        axes.axvspan(left, right, color="#f0f0f0", linewidth=0, zorder=0)
+
+
 def draw_panel(figure: SubFigure, panel: Panel) -> None:
     """Lanes share one scale, and run down in the order in which the terms peak."""
     lanes = [
@@ -78,7 +90,7 @@ def draw_panel(figure: SubFigure, panel: Panel) -> None:
     widest = max(len(term) * (1 if term.isascii() else 1.7) for term in panel.terms)
     left, inch = min(0.035 + 0.0063 * widest, 0.4), 1 / panel.height
     axes = figure.add_axes((left, 0.6 * inch, 0.97 - left, 1 - 1.3 * inch))
-    across = np.array(positions(panel.salience, axes))
+    across = places = np.array(positions(panel.salience, axes))
     # No line across a recess.
     steps = np.diff(across, prepend=across[0])
     across = np.where(steps > max(8 * np.median(steps), 300), np.nan, across)
@@ -90,10 +102,10 @@ def draw_panel(figure: SubFigure, panel: Panel) -> None:
     axes.set_ylim(0.9 - len(lanes), TALLEST + 0.05)
     axes.margins(x=0)
     axes.tick_params(axis="y", length=0)
-    axes.grid(axis="x", color="#e4e4e4")
-    axes.set_axisbelow(True)
+    mark_items(panel.salience, axes, places)
     axes.spines[["top", "left", "right"]].set_visible(False)
     scale = f"Chance that the next sentence refers to the term. Lanes are {full:.0%} apart."
+    scale += " The shading changes with each item." if len(panel.salience.chapters) > 1 else ""
     figure.text(left, 1 - 0.3 * inch, UNPRINTABLE.sub("", panel.title), size=13)
     figure.text(left, 1 - 0.55 * inch, scale, color="#555555")
 

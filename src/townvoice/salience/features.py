@@ -4,17 +4,18 @@ A visit is a sentence that mentions the term. Features belong to the latest visi
 pair, and are kept apart so that the many pairs need only a few columns.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from townvoice.salience.tables import Cue, Floats, Table, Trait
+from townvoice.salience.context import Context
+from townvoice.salience.fading import fading_mean, fading_sum
+from townvoice.salience.pair_features import history_features, pair_features
+from townvoice.salience.tables import Columns, Cue, Floats, Rows, Table, Trait, first_mentions, speech_starts
 
-Columns = dict[str, NDArray[np.generic]]
-Rows = NDArray[np.intp]
-
-WINDOW = 50  # sentences after a mention for which a term keeps any salience
+WINDOW = 75  # sentences after a mention for which a term keeps any salience
 HALF_LIVES = (1, 4, 24, 100)  # in sentences
 HABITS = (Trait.SUBJECT, Trait.OBJECT, Trait.TOPIC, Trait.PRONOUN, Trait.MODIFIER, Trait.UNSPOKEN)
 NATURES = (
@@ -40,6 +41,11 @@ class Features:
     def names(self) -> list[str]:
         return [*self.of_visit, *self.of_sentence, *self.of_pair]
 
+    def only(self, pairs: NDArray[np.bool_]) -> Self:
+        """Keep the features of the chosen pairs."""
+        rows = {name: getattr(self, name)[pairs] for name in ("term", "sentence", "visit", "lag")}
+        return replace(self, **rows, of_pair={name: column[pairs] for name, column in self.of_pair.items()})
+
     def recency(self) -> Floats:
         """Every feature is weighted three ways: always, at the visit itself, and as the visit recedes."""
         return np.column_stack([np.ones(len(self.lag)), self.lag == 0, np.log1p(self.lag)]).astype(np.float32)
@@ -49,28 +55,27 @@ def matrix(columns: Columns) -> Floats:
     return np.array(list(columns.values()), np.float32).T
 
 
-def fading_sum(amounts: NDArray[np.generic], times: Rows, half_life: float) -> NDArray[np.float64]:
-    """The running total of `amounts`, each halving every `half_life`."""
-    age = times * (np.log(2) / half_life)
-    logs = np.log(np.maximum(amounts.astype(np.float64), 1e-12))
-    return np.asarray(np.exp(np.logaddexp.accumulate(logs + age) - age))
-
-
 def sentence_features(sentences: Table) -> Columns:
-    order = np.arange(len(sentences))
-    heard = fading_sum(np.ones(len(order)), order, 8)
-    lately = {name: fading_sum(sentences[name], order, 8) for name in ("words", "mentions", "carried")}
+    order, began = np.arange(len(sentences)), speech_starts(sentences)
+    mentioned = np.cumsum(sentences["mentions"])
+    in_speech = mentioned - (mentioned - sentences["mentions"])[began]
+    lately = {name: fading_sum(sentences[name], order, 8) for name in ("mentions", "carried")}
     changes = np.diff(sentences["speaker"], prepend=sentences["speaker"][:1]) != 0
     return {
         "constant": np.ones(len(order)),
         "log words": np.log1p(sentences["words"]),
         "log mentions": np.log1p(sentences["mentions"]),
         "log mentions carried over": np.log1p(sentences["carried"]),
-        "log words lately": np.log1p(lately["words"] / heard),
-        "log mentions lately": np.log1p(lately["mentions"] / heard),
+        "log words lately": np.log1p(fading_mean(sentences["words"], 8)),
+        **{
+            f"log mentions, half-life {life}": np.log1p(fading_mean(sentences["mentions"], life))
+            for life in (2, 8, 40)
+        },
+        "log mentions a sentence in this speech": np.log1p((in_speech + 3) / (order - began + 2)),
+        "log sentences in this speech": np.log1p(order - began),
         "share carried over lately": lately["carried"] / (lately["mentions"] + 2),
         "new speaker": changes,
-        "new speakers lately": fading_sum(changes, order, 8) / heard,
+        "new speakers lately": fading_mean(changes, 8),
         "opening": 1 / (1 + order),
         **{cue.name.lower(): sentences["cues"] & cue > 0 for cue in Cue},
     }
@@ -85,6 +90,7 @@ def visit_features(mentions: Table, firsts: Rows, sentences: Table) -> Columns:
     gaps = np.where(is_new, FORGOTTEN, np.diff(visits["sentence"], prepend=0))
     times = np.cumsum(gaps)
     seen = {life: fading_sum(np.ones(len(firsts)), times, life) for life in HALF_LIVES}
+    earlier_visits = np.arange(len(visits)) - np.searchsorted(visits["term"], visits["term"])
     person = traits & Trait.PERSON > 0
     length = np.maximum(there["end"] - there["first"], 1)
     words_after = (there["end"] - np.maximum.reduceat(mentions["end"], firsts)) / length * there["words"]
@@ -93,6 +99,8 @@ def visit_features(mentions: Table, firsts: Rows, sentences: Table) -> Columns:
         "log count in the sentence": np.log(counts),
         **{f"log visits, half-life {life}": np.log(seen[life]) for life in HALF_LIVES},
         **{f"log count, half-life {life}": np.log(fading_sum(counts, times, life)) for life in (1, 4, 24)},
+        "log visits in all": np.log1p(earlier_visits),
+        "log visits a sentence": np.log((earlier_visits + 1) / (visits["sentence"] + 50)),
         "log visits, squared": np.log(seen[24]) ** 2,
         "log visits to a person": np.log(seen[24]) * person,
         "share of runs": fading_sum(gaps == 1, times, 24) / (seen[24] + 1),
@@ -117,45 +125,9 @@ def visit_features(mentions: Table, firsts: Rows, sentences: Table) -> Columns:
     }
 
 
-def pair_features(traits: Rows, then: Rows, now: Rows, sentences: Table) -> Columns:
-    """What has been said since the visit. Pronouns are not resolved: any that could fit count."""
-    order, cues = np.arange(len(sentences)), sentences["cues"]
-
-    def since(amounts: NDArray[np.generic]) -> Floats:
-        total = np.cumsum(amounts, dtype=np.int32)
-        logs: Floats = np.log1p(total[now] - total[then], dtype=np.float32)
-        return logs
-
-    def lately(cue: int, half_life: int) -> Floats:
-        share = fading_sum(cues & cue > 0, order, half_life) / fading_sum(
-            np.ones(len(order)), order, half_life
-        )
-        return share.astype(np.float32)[now]
-
-    person, plural = traits & Trait.PERSON > 0, traits & Trait.PLURAL > 0
-    people = person & plural | (traits & Trait.GROUP > 0)
-    speakers = np.ascontiguousarray(sentences["speaker"])
-    other_voice = speakers[now] != speakers[then]
-    return {
-        "one sentence since": now - then == 1,
-        "log words since": since(sentences["words"]),
-        "log mentions since": since(sentences["mentions"]),
-        "log speakers since": since(np.diff(speakers, prepend=0) != 0),
-        "log other people since": person * since(cues & Cue.NAMES_A_PERSON > 0),
-        "another speaker now": other_voice,
-        "another speaker, of a person": other_voice & person,
-        "another speaker, first person": other_voice & (traits & Trait.FIRST_PERSON > 0),
-        "it fits": (~person & ~plural) * lately(Cue.SINGULAR_PRONOUN, 2),
-        "he or she fits": (person & ~plural) * lately(Cue.PERSONAL_PRONOUN, 2),
-        "they fits": (plural | people) * lately(Cue.PLURAL_PRONOUN, 2),
-        "we fits": people * lately(Cue.SAYS_WE, 3),
-        "I or you fits": person * lately(Cue.SAYS_I | Cue.SAYS_YOU, 3),
-    }
-
-
-def describe(mentions: Table, sentences: Table, window: int = WINDOW) -> Features:
+def describe(mentions: Table, context: Context, window: int = WINDOW) -> Features:
     """Features for the `window` sentences from each visit on. `mentions` may be those of only some terms."""
-    firsts = np.flatnonzero(np.diff(mentions["term"], prepend=-1) | np.diff(mentions["sentence"], prepend=-1))
+    sentences, firsts = context.sentences, first_mentions(mentions)
     terms, at = (mentions[name][firsts].astype(np.intp) for name in ("term", "sentence"))
     until = np.where(np.diff(terms, append=-1) == 0, np.roll(at, -1), len(sentences))
     lengths = np.minimum(until - at, window)
@@ -165,4 +137,5 @@ def describe(mentions: Table, sentences: Table, window: int = WINDOW) -> Feature
     of_visit, of_sentence = visit_features(mentions, firsts, sentences), sentence_features(sentences)
     traits = np.bitwise_or.reduceat(mentions["traits"], firsts)[visit]
     of_pair = pair_features(traits, then, then + lag, sentences)
+    of_pair |= history_features(mentions[firsts], visit, then + lag, context)
     return Features(terms[visit], then + lag, visit, lag, of_visit, of_sentence, of_pair)

@@ -7,12 +7,13 @@ import json
 from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
-from typing import TypedDict
+from typing import NamedTuple, TypedDict
 
 import numpy as np
 
-from townvoice.salience.features import WINDOW, Columns, Features, matrix
-from townvoice.salience.tables import Floats
+from townvoice.salience.context import Context
+from townvoice.salience.features import WINDOW, Features, describe, matrix
+from townvoice.salience.tables import Columns, Floats, Rows, Table
 
 MODELS = Path(__file__).parent / "models"
 FADE = 25  # sentences at the end of the window over which a curve comes down to zero, and not off a cliff
@@ -26,13 +27,37 @@ class Coefficients(TypedDict):
     output: Weights  # under "units", one for each hidden unit
 
 
+class Models(NamedTuple):
+    general: Coefficients
+    council: Coefficients  # for the sentences at which the talk so far is a council's
+
+
 RECENCY = ("always", "at the visit", "log sentences since")
 
 
 @cache
-def bundled_coefficients(language: str) -> Coefficients:
-    coefficients: Coefficients = json.loads((MODELS / f"reference_{language}.json").read_bytes())
+def bundled_coefficients(name: str) -> Coefficients:
+    coefficients: Coefficients = json.loads((MODELS / f"reference_{name}.json").read_bytes())
     return coefficients
+
+
+def bundled_models(language: str) -> Models:
+    """English has a model fitted to council meetings, and one for other talk and for documents."""
+    general = bundled_coefficients(language)
+    return Models(general, bundled_coefficients("en_council") if language == "en" else general)
+
+
+def probabilities(
+    mentions: Table, context: Context, models: Models, window: int = WINDOW
+) -> tuple[Rows, Rows, Floats]:
+    """Return the sentence, the term and the salience of each pair within `window` sentences of a mention."""
+    features = describe(mentions, context, window)
+    in_council = context.in_council[features.sentence]
+    probability = np.empty(len(in_council), np.float32)
+    for pairs, coefficients in ((~in_council, models.general), (in_council, models.council)):
+        if pairs.any():
+            probability[pairs] = reference_probability(features.only(pairs), coefficients)
+    return features.sentence, features.term, probability
 
 
 def reference_probability(features: Features, coefficients: Coefficients) -> Floats:

@@ -5,7 +5,7 @@ import math
 import zipfile
 import zlib
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
@@ -14,18 +14,19 @@ from numpy.typing import NDArray
 
 from townvoice.errors import TownVoiceError
 from townvoice.meeting import Turn
-from townvoice.salience.features import Rows, describe
-from townvoice.salience.probability import bundled_coefficients, reference_probability
+from townvoice.salience.chapters import CHAPTER, even_chapters
+from townvoice.salience.context import Context
+from townvoice.salience.probability import bundled_models, probabilities
 from townvoice.salience.ranking import holds, rank
 from townvoice.salience.spelling import lookup_key
-from townvoice.salience.tables import Floats, Table
+from townvoice.salience.tables import Floats, Rows, Table
 from townvoice.spans import TurnSpan
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_matrix
 
 FORMAT = 1
-FLOOR = 0.01  # about what any recent term has, whatever the talk is about
+FLOOR = 0.005  # about what any recent term has, whatever the talk is about
 LIVE = 6  # sentences from a mention that count towards a term's total
 
 
@@ -41,17 +42,10 @@ class Sentence:
         return turns[self.turn].text[self.span[0] : self.span[1]]
 
 
-def probabilities(mentions: Table, sentences: Table, language: str) -> tuple[Rows, Rows, Floats]:
-    """The sentence, the term and the salience of each pair that has any."""
-    features = describe(mentions, sentences)
-    return features.sentence, features.term, reference_probability(features, bundled_coefficients(language))
-
-
-def total_salience(mentions: Table, sentences: Table, language: str, terms: int) -> Floats:
+def total_salience(mentions: Table, context: Context, language: str, terms: int) -> Floats:
     """Over the sentences just after each mention. The long tail would favour whatever was said once."""
-    features = describe(mentions, sentences, LIVE)
-    probability = reference_probability(features, bundled_coefficients(language))
-    return np.bincount(features.term, probability, minlength=terms).astype(np.float32)
+    _, term, probability = probabilities(mentions, context, bundled_models(language), LIVE)
+    return np.bincount(term, probability, minlength=terms).astype(np.float32)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -64,6 +58,7 @@ class Salience:
     mention_table: Table
     idf: Floats
     totals: Floats
+    chapters: Table = field(default_factory=lambda: np.zeros(0, CHAPTER))  # the meeting's items, if known
 
     def __repr__(self) -> str:
         return f"<Salience of {len(self.terms)} terms in {len(self.sentence_table)} sentences>"
@@ -87,8 +82,9 @@ class Salience:
         return int(begun[-1]) if len(begun) else 0
 
     def top_terms(self, n: int = 15) -> list[str]:
-        """By total salience times IDF, leaving out procedure, people's names and near repeats."""
-        return rank(self.terms, self.totals * self.idf, self.mention_table, n)
+        """Return the terms that best tell the meeting's items apart, with no procedure or people's names."""
+        chapters = self.chapters if len(self.chapters) else even_chapters(self.sentence_table)
+        return rank(self.terms, self.totals * self.idf, self.mention_table, chapters, n)
 
     def weights(self) -> Floats:
         """Each term's IDF, or 0 for procedure and people's names."""
@@ -96,10 +92,18 @@ class Salience:
 
     def curve(self, term: str) -> Floats:
         """The salience at every sentence of a term as someone might type it. All 0 if it was never said."""
-        sentence, _, probability = probabilities(self._mentions_of(term), self.sentence_table, self.language)
+        sentence, _, probability = self._probabilities(self._mentions_of(term))
         curve = np.zeros(len(self.sentence_table), np.float32)
         curve[sentence] = probability
         return curve
+
+    def curves(self, numbers: Rows, sentences: range) -> Floats:
+        """Return a row of salience over `sentences` for each of `numbers`, rising positions in `terms`."""
+        mentions = self.mention_table[np.isin(self.mention_table["term"], numbers)]
+        sentence, term, probability = self._probabilities(mentions[mentions["sentence"] < sentences.stop])
+        curves = np.zeros((len(numbers), len(self.sentence_table)), np.float32)
+        curves[np.searchsorted(numbers, term), sentence] = probability
+        return curves[:, sentences.start : sentences.stop]
 
     def bin_starts(self, points: int = 200) -> list[int]:
         """The first sentence of each point of `series`. A short meeting has a point for each sentence."""
@@ -149,7 +153,7 @@ class Salience:
         changed = np.unique(mentions["term"][hidden])
         totals = self.totals.copy()
         again = kept[np.isin(kept["term"], changed)]
-        totals[changed] = total_salience(again, self.sentence_table, self.language, len(totals))[changed]
+        totals[changed] = total_salience(again, self._context, self.language, len(totals))[changed]
         left, kept["term"] = np.unique(kept["term"], return_inverse=True)
         terms = tuple(self.terms[number] for number in left.tolist())
         return replace(self, terms=terms, mention_table=kept, idf=self.idf[left], totals=totals[left])
@@ -165,6 +169,7 @@ class Salience:
             mentions=self.mention_table,
             idf=self.idf,
             totals=self.totals,
+            chapters=self.chapters,
         )
         return buffer.getvalue()
 
@@ -179,6 +184,7 @@ class Salience:
                     language,
                     tuple(terms),
                     *(stored[name] for name in ("sentences", "mentions", "idf", "totals")),
+                    stored.get("chapters", np.zeros(0, CHAPTER)),  # the first release stored none
                 )
         except (ValueError, KeyError, EOFError, zipfile.BadZipFile, zlib.error) as error:
             raise TownVoiceError("The stored salience is damaged. Analyse the meeting again.") from error
@@ -194,8 +200,15 @@ class Salience:
         return np.sort(found, order=("sentence", "first", "end"))
 
     @cached_property
+    def _context(self) -> Context:
+        return Context.of(self.terms, self.mention_table, self.sentence_table)
+
+    def _probabilities(self, mentions: Table) -> tuple[Rows, Rows, Floats]:
+        return probabilities(mentions, self._context, bundled_models(self.language))
+
+    @cached_property
     def _by_sentence(self) -> tuple[Rows, Rows, Floats]:
-        sentence, term, probability = probabilities(self.mention_table, self.sentence_table, self.language)
+        sentence, term, probability = self._probabilities(self.mention_table)
         count = len(self.sentence_table)
         said = self.mention_table["term"].astype(np.intp) * count + self.mention_table["sentence"]
         kept = np.flatnonzero((probability >= FLOOR) | np.isin(term * count + sentence, said))

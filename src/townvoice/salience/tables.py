@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 
 Table = NDArray[Any]  # a structured array
 Floats = NDArray[np.float32]
+Rows = NDArray[np.intp]  # positions in a table
+Columns = dict[str, NDArray[np.generic]]  # features by name
 
 MENTION = np.dtype(
     [("term", "<i4"), ("sentence", "<i4"), ("first", "<i4"), ("end", "<i4"), ("traits", "<i4")]
@@ -104,3 +106,14 @@ def tabulate(parsed: Iterable[Parsed], speakers: Sequence[Hashable]) -> tuple[tu
         mentions += [(terms.setdefault(term, len(terms)), number, *rest) for term, *rest in sorted(found)]
         before = here
     return tuple(terms), np.array(sentences, SENTENCE), np.array(sorted(mentions), MENTION)
+
+
+def first_mentions(mentions: Table) -> Rows:
+    """Return the positions of the mentions that are the first of their term in their sentence."""
+    return np.flatnonzero(np.diff(mentions["term"], prepend=-1) | np.diff(mentions["sentence"], prepend=-1))
+
+
+def speech_starts(sentences: Table) -> Rows:
+    """For each sentence, the first sentence that its speaker has said without a break."""
+    changes = np.diff(sentences["speaker"], prepend=-1) != 0
+    return np.maximum.accumulate(np.where(changes, np.arange(len(sentences)), 0))

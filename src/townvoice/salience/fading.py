@@ -1,0 +1,19 @@
+"""The recency effect: sums and means in which what was said long ago counts for less."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from townvoice.salience.tables import Rows
+
+
+def fading_sum(amounts: NDArray[np.generic], times: Rows, half_life: float) -> NDArray[np.float64]:
+    """The running total of `amounts`, each halving every `half_life`."""
+    age = times * (np.log(2) / half_life)
+    logs = np.log(np.maximum(amounts.astype(np.float64), 1e-12))
+    return np.asarray(np.exp(np.logaddexp.accumulate(logs + age) - age))
+
+
+def fading_mean(amounts: NDArray[np.generic], half_life: float) -> NDArray[np.float64]:
+    """The running mean of one amount for each sentence, in which each counts half after `half_life` more."""
+    order = np.arange(len(amounts))
+    return fading_sum(amounts, order, half_life) / fading_sum(np.ones(len(order)), order, half_life)

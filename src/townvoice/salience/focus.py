@@ -1,0 +1,40 @@
+"""The terms in focus around one sentence, whose salience shows how the talk turns there."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from townvoice.salience.ranking import clarity, holds
+from townvoice.salience.result import LIVE, Salience
+
+REACH = 8  # sentences on either side
+
+
+@dataclass(frozen=True, slots=True)
+class Focus:
+    sentences: range
+    curves: dict[str, list[float]]  # each term's salience over `sentences`, in the order that they peak
+
+
+def focus(salience: Salience, sentence: int) -> Focus:
+    """Find up to three terms: the one in focus at `sentence`, and those of the talk before and after it."""
+    around = range(max(sentence - REACH, 0), min(sentence + REACH + 1, len(salience.sentence_table)))
+    said = salience.mention_table["sentence"]
+    numbers = np.unique(
+        salience.mention_table["term"][(said >= sentence - REACH - LIVE) & (said < around.stop)]
+    )
+    numbers = numbers[salience.idf[numbers] > 0]
+    terms, curves = [salience.terms[number] for number in numbers], salience.curves(numbers, around)
+    weights = np.sqrt(salience.idf[numbers]) * list(map(clarity, terms))
+
+    here = sentence - around.start
+    chosen: list[int] = []
+    for part in (slice(here, here + 1), slice(here + 1), slice(here, None)):
+        scores = weights * curves[:, part].sum(axis=1)
+        # A part with no subject of its own, as at the meeting's start, leaves its place to the best overall.
+        for at in np.lexsort((-weights * curves.sum(axis=1), -scores)).tolist():
+            if not any(holds(terms[at], terms[other]) or holds(terms[other], terms[at]) for other in chosen):
+                chosen.append(at)
+                break
+    chosen.sort(key=lambda at: curves[at].argmax())
+    return Focus(around, {terms[at]: curves[at].tolist() for at in chosen})
