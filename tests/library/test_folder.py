@@ -39,7 +39,7 @@ def test_what_cannot_be_opened_is_left_untouched(library, change, message):
 
 def test_mistaken_paths_are_named(library, tmp_path):
     (tmp_path / "library.sqlite3").write_text("not a database, though it is long enough to have a header" * 9)
-    with pytest.raises(TownVoiceError, match="cannot be read"):
+    with pytest.raises(TownVoiceError, match="is damaged"):
         open_library(tmp_path)
     with pytest.raises(TownVoiceError, match="this is a file"):
         open_library(library.database)

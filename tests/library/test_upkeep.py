@@ -12,11 +12,11 @@ from townvoice.cli import app
 from townvoice.debate.models import Passage, Post
 from townvoice.errors import TownVoiceError
 from townvoice.library import corrections, open_library, upkeep
+from townvoice.library.backups import back_up
 from townvoice.library.labelling import set_checked
 from townvoice.library.models import Correction, Meeting, Remark, Town
 from townvoice.library.queries import Filters
 from townvoice.library.search import search
-from townvoice.library.upkeep.backups import back_up
 
 
 def run(*arguments):

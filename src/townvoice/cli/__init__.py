@@ -41,6 +41,14 @@ def main() -> None:
     except (TownVoiceError, OSError) as error:
         say(f"townvoice: {error}")
         sys.exit(1)
+    except Exception as error:
+        from townvoice.library import current_library
+        from townvoice.library.damage import DamageError, damage_behind
+
+        if not (cause := damage_behind(error)):
+            raise
+        say(f"townvoice: {DamageError(current_library().database, cause)}")
+        sys.exit(1)
 
 
 def _stop_cleanly_on_signals() -> None:

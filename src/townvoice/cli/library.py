@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -63,6 +64,14 @@ def add(
     play_url: Annotated[
         str, typer.Option(metavar="URL", help="Where the town publishes a local file's recording.")
     ] = "",
+    agenda: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="One meeting's agenda. Default: one of the same name beside it."),
+    ] = None,
+    update: Annotated[
+        bool,
+        typer.Option("--update", help="Give meetings that are already stored this date, body and so on."),
+    ] = False,
     document: Annotated[
         bool, typer.Option("--document", help="These are agendas, reports or articles, for related passages.")
     ] = False,
@@ -88,7 +97,12 @@ def add(
 
     kind = "document" if document else "meeting"
     defaults = Entry("", town, body, typed_date(date) if date else None, title, place_code, kind, play_url)
-    entries = find_entries(inputs, defaults)
+    entries = find_entries(inputs, replace(defaults, agenda=agenda))
+    if agenda and len(entries) > 1:
+        raise TownVoiceError(
+            f"--agenda is for one meeting, and there are {len(entries)}. Put each agenda beside its meeting, "
+            "as NAME.agenda.pdf, or name them in a manifest's agenda column."
+        )
     if len(entries) > 1 and not any(entry.town or entry.fault for entry in entries):
         raise TownVoiceError(
             f'None of the {len(entries)} inputs has a town. Give one, as in --town "Lansing, MI". '
@@ -101,22 +115,26 @@ def add(
     listening = Listening(speech_options(whisper, embedder, language, vocabulary, device, draft), bool(draft))
     with progress_bar() as progress:
         missed = report(
-            adding.add(entries, jobs=jobs, cluster=cluster, listening=listening, progress=progress)
+            adding.add(
+                entries, jobs=jobs, cluster=cluster, listening=listening, progress=progress, update=update
+            )
         )
     if missed:
         raise typer.Exit(1)
 
 
 def report(outcomes: Iterable[Outcome]) -> int:
-    """Say what became of each meeting, as it happens. Returns how many were not stored."""
+    """Say what became of each meeting, as it happens. Returns how many were not stored as asked."""
     counts: Counter[str] = Counter()
+    differing = 0
     for outcome in outcomes:
+        differing += outcome.differs
         counts[outcome.state] += 1
         meeting = outcome.meeting
         if outcome.state == "known":
             say(
                 f"Already in the library: {outcome.entry}"
-                + (f", as {meeting} ({meeting.key})." if meeting else ".")
+                + (f", as {meeting} ({meeting.key}). {outcome.message}".rstrip() if meeting else ".")
             )
         elif outcome.state == "added" and meeting:
             found = (
@@ -130,7 +148,7 @@ def report(outcomes: Iterable[Outcome]) -> int:
     missed = counts.total() - counts["added"] - counts["known"]
     if counts.total() > 1:
         say(f"{counts['added']} added, {counts['known']} already in the library, {missed} not added.")
-    return missed
+    return missed + differing
 
 
 @commands.command()

@@ -54,7 +54,7 @@ def train(
     replace: Annotated[bool, typer.Option("--replace", help="Write over the model that is in DIR.")] = False,
 ) -> None:
     """Adapt the model to your own labelled meetings. Three already help."""
-    from townvoice import remarks
+    from townvoice import drafts, remarks
     from townvoice.remarks.model import ABOUT
 
     in_library = None
@@ -81,7 +81,15 @@ def train(
             "There is no labelled meeting to learn from. Name some, or check some and add --checked."
         )
     say(f"Learning from {len(meetings)} meeting{'s' * (len(meetings) > 1)}…")
-    remarks.train(meetings, start=chosen_model(model, rules), encoder=encoder).save(output)
+    trained = remarks.train(meetings, start=chosen_model(model, rules), encoder=encoder)
+    try:
+        with drafts.replacing(output) as draft:
+            trained.save(draft)
+    except OSError as error:
+        raise TownVoiceError(
+            f"{output}: the model could not be written ({error.strerror}), so the folder is as it was. "
+            "Check the free space and permissions."
+        ) from error
     if output.resolve() == in_library:
         say(f"Wrote {output}. New meetings use it, and `townvoice reanalyze` applies it to the stored ones.")
     else:

@@ -134,10 +134,13 @@ def remove(
     from townvoice.library.queries import get_meeting
 
     chosen = {meeting: str(meeting) for meeting in map(get_meeting, ids)}
-    if backup := upkeep.remove(chosen, force=force):
+    notes: list[str] = []
+    if backup := upkeep.remove(chosen, force=force, tell=notes.append):
         say(f"The library as it was is in {backup}.")
     for meeting, name in chosen.items():
         say(f"Removed {name} ({meeting.key}).")
+    for note in notes:
+        say(note)
 
 
 @commands.command()
@@ -147,9 +150,32 @@ def backup(
 ) -> None:
     """Copy the library, even while it is in use."""
     _open(library)
-    from townvoice.library.upkeep.backups import back_up
+    from townvoice.library.backups import back_up
 
     say(f"Copied the library to {back_up(folder)}. It holds unmasked words and accounts: keep it private.")
+
+
+@commands.command()
+def restore(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A folder that `townvoice backup` wrote.")],
+    library: LibraryOption = None,
+) -> None:
+    """Put a backup in the library's place, even if the library is damaged. What it replaces is kept."""
+    from townvoice.library import backups, open_library
+
+    kept = backups.restore(folder, library)
+    restored = open_library(library, create=False)
+    from townvoice.library import upkeep
+    from townvoice.library.models import Meeting, Status
+
+    stored = set(Meeting.objects.filter(status=Status.ANALYSED).values_list("key", flat=True))
+    say(f"Restored {counted(len(stored), 'meeting')} from {folder} to {restored.folder}.")
+    if kept:
+        say(f"What it replaced is in {kept}.")
+        say("Whatever was withheld, redacted or removed since the backup is back: redo that first.")
+    if not backups.has_index(restored, stored):
+        say("Building the index of related passages afresh…")
+        upkeep.reindex()
 
 
 @commands.command()

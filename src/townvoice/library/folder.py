@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import pkgutil
 import secrets
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from importlib import import_module
@@ -15,7 +16,9 @@ from typing import TYPE_CHECKING
 
 from platformdirs import user_data_path
 
+from townvoice.drafts import finish_swap
 from townvoice.errors import TownVoiceError
+from townvoice.library.damage import DamageError, naming_damage
 
 if TYPE_CHECKING:
     from townvoice.related import Index
@@ -24,6 +27,9 @@ FORMAT = 1
 BUSY_SECONDS = 60  # how long a writer waits for its turn
 APPLICATION_ID = int.from_bytes(b"TwnV")
 DATABASE = "library.sqlite3"
+SMALLEST_DATABASE = 512  # bytes, in one page
+KEY = "secret.key"
+UPLOADS = "uploads"
 
 Migration = tuple[str, str]
 
@@ -31,6 +37,11 @@ Migration = tuple[str, str]
 @dataclass(frozen=True)
 class Library:
     folder: Path
+
+    @classmethod
+    def at(cls, path: str | os.PathLike[str] | None) -> Library:
+        """Return the library in `path`, else the default one, without opening it."""
+        return cls(Path(path or default_folder()).expanduser().resolve())
 
     @property
     def database(self) -> Path:
@@ -46,6 +57,8 @@ class Library:
     def model_folder(self) -> Path | None:
         """The library's own trained model, if `townvoice train` has put one here."""
         folder = self.folder / "model"
+        if not folder.exists():
+            finish_swap(folder)  # `train --replace` may have been killed just as it swapped the models
         return folder if folder.is_dir() else None
 
 
@@ -75,9 +88,12 @@ def current_library() -> Library:
 
 def open_library(path: str | os.PathLike[str] | None = None, *, create: bool = True) -> Library:
     """Open the library in `path`, else the default one. A process has one open library: the last opened."""
-    library = Library(Path(path or default_folder()).expanduser().resolve())
+    library = Library.at(path)
     if library.folder.exists() and not library.folder.is_dir():
         raise TownVoiceError(f"{library.folder}: a library is a folder, and this is a file. Name its folder.")
+    # The key is made after the database, so one without the other is a loss, and no new library.
+    if (library.folder / KEY).exists() and not library.database.exists():
+        raise DamageError(library.database, "the file is missing")
     if not create and not library.database.exists():
         raise TownVoiceError(
             f"{library.folder}: there is no library here yet. Start one with `townvoice add`, "
@@ -86,12 +102,30 @@ def open_library(path: str | os.PathLike[str] | None = None, *, create: bool = T
     configure_django()
     from django.conf import settings
 
-    if _pending_migrations(library) or not (library.folder / "secret.key").exists():
+    if pending_migrations(library) or not (library.folder / KEY).exists():
         _prepare(library)
     _use(library.database)
-    settings.SECRET_KEY = (library.folder / "secret.key").read_text(encoding="ascii")
+    settings.SECRET_KEY = (library.folder / KEY).read_text(encoding="ascii")
     _open[:] = [library]
     return library
+
+
+def close_library() -> None:
+    """Close this process's connections, and leave no changes in SQLite's write-ahead log.
+
+    A log that stayed would be played over any database that is later copied into the folder, and corrupt it.
+    """
+    from django.db import connections
+
+    connections.close_all()
+    gc.collect()  # the connections of threads that have ended
+    for library in _open:
+        # The last process to close the database deletes the log. Where others have it open, this empties it.
+        with (
+            suppress(sqlite3.Error),
+            closing(sqlite3.connect(f"{library.database.as_uri()}?mode=rw", uri=True)) as last,
+        ):
+            last.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
 def _known_migrations() -> set[Migration]:
@@ -105,13 +139,20 @@ def _known_migrations() -> set[Migration]:
     }
 
 
-def _pending_migrations(library: Library) -> set[Migration]:
-    """Reads without writing, so that a library that is refused stays as it was."""
+def pending_migrations(library: Library) -> set[Migration]:
+    """Return the migrations that a library lacks, or refuse it. A refused library stays as it was."""
+    configure_django()
     known = _known_migrations()
     if not library.database.exists():
         return known
+    # SQLite would take an empty file for a new database, and delete the log beside it.
+    if library.database.stat().st_size < SMALLEST_DATABASE:
+        raise DamageError(library.database, "the file is empty")
     try:
-        with closing(sqlite3.connect(library.database, timeout=BUSY_SECONDS)) as database:
+        with (
+            naming_damage(library.database),
+            closing(sqlite3.connect(library.database, timeout=BUSY_SECONDS)) as database,
+        ):
             (version,) = database.execute("PRAGMA user_version").fetchone()
             tables = {name for (name,) in database.execute("SELECT name FROM sqlite_master")}
             (application,) = database.execute("PRAGMA application_id").fetchone()
@@ -120,9 +161,9 @@ def _pending_migrations(library: Library) -> set[Migration]:
                 applied = set(database.execute("SELECT app, name FROM django_migrations"))
     except sqlite3.DatabaseError as error:
         raise TownVoiceError(
-            f"{library.database}: cannot be read ({error}). Check the folder's permissions, or use a backup."
+            f"{library.database}: cannot be read ({error}). Check the folder's permissions."
         ) from error
-    if tables and application != APPLICATION_ID:
+    if application != APPLICATION_ID:
         raise TownVoiceError(f"{library.database}: not a TownVoice library. Name another folder.")
     if version > FORMAT or applied - known:
         raise TownVoiceError(
@@ -150,13 +191,13 @@ def _prepare(library: Library) -> None:
         try:
             if not library.database.exists():
                 _create(library.database)
-            elif _pending_migrations(library):
+            elif pending_migrations(library):
                 _migrate(library.database)
         except DatabaseError as error:
             raise TownVoiceError(
                 f"{library.database}: could not be written ({error}). Check the free space and permissions."
             ) from error
-        key = library.folder / "secret.key"
+        key = library.folder / KEY
         if not key.exists():
             draft = key.with_suffix(".part")
             draft.touch(mode=0o600)

@@ -3,6 +3,7 @@
 import errno
 import gc
 import socket
+import threading
 from dataclasses import dataclass
 from importlib import import_module
 from typing import Any
@@ -13,6 +14,7 @@ from django.core.handlers.wsgi import WSGIHandler
 from waitress.server import create_server
 
 from townvoice.errors import TownVoiceError
+from townvoice.library.folder import close_library
 from townvoice.sources import is_web_url
 from townvoice.web.settings import ALLOWED_HOSTS
 
@@ -29,7 +31,14 @@ class Site:
     server: Any
 
     def run(self) -> None:
-        self.server.run()
+        try:
+            self.server.run()  # when interrupted, it lets the requests in hand finish
+        finally:
+            for thread in threading.enumerate():
+                if thread.name.startswith("waitress"):
+                    thread.join(0.1)  # a thread's connection is released only once the thread has ended
+            gc.unfreeze()
+            close_library()
 
 
 def open_site(

@@ -9,6 +9,7 @@ from pathlib import Path
 from townvoice import speech
 from townvoice.errors import TownVoiceError
 from townvoice.library import upkeep
+from townvoice.library.adding.again import apply_details, details_note, other_town_note
 from townvoice.library.adding.dating import Names, date_note
 from townvoice.library.adding.describing import described, rows_for, save_with_agenda
 from townvoice.library.analysing.settings import AnalysisSettings, Listening
@@ -17,7 +18,7 @@ from townvoice.library.entries import Entry, with_agenda_beside
 from townvoice.library.folder import current_library
 from townvoice.library.models import Meeting, Status
 from townvoice.library.store.rows import store
-from townvoice.library.store.towns import town_slug
+from townvoice.library.store.towns import TownNames, town_slug
 from townvoice.library.store.transactions import writing
 from townvoice.sources import Listing, NoRecordingError, is_web_url
 from townvoice.sources.dates import possible_dates
@@ -32,6 +33,7 @@ class Outcome:
     state: str  # "added", "known", "failed" or "no recording"
     meeting: Meeting | None = None
     message: str = ""
+    differs: bool = False  # it is known, but under other details than the entry gives, and those were kept
 
 
 def add(
@@ -41,20 +43,42 @@ def add(
     cluster: str | None = None,
     listening: Listening | None = None,
     progress: speech.Progress | None = None,
+    update: bool = False,
 ) -> Iterator[Outcome]:
     """An outcome for each meeting, as it is stored. `jobs=None` uses every core.
 
-    `progress` hears of transcription when that is done in this process.
+    `progress` hears of transcription when that is done in this process. With `update`, a meeting that is
+    already stored takes the entry's date, body, title and link; otherwise only those that it lacks.
     """
+    for outcome in _add(entries, jobs, cluster, listening, progress):
+        entry, meeting = outcome.entry, outcome.meeting
+        if meeting and outcome.state == "known":
+            applied, refused = apply_details(entry, meeting, overwrite=update)
+            note = details_note(entry, meeting, applied, refused)
+            outcome = replace(outcome, message=f"{outcome.message} {note}".strip(), differs=bool(refused))
+        elif meeting and outcome.state == "added":
+            outcome = replace(outcome, message=f"{outcome.message} {other_town_note(meeting)}".strip())
+        yield outcome
+
+
+def _add(
+    entries: Iterable[Entry],
+    jobs: int | None,
+    cluster: str | None,
+    listening: Listening | None,
+    progress: speech.Progress | None,
+) -> Iterator[Outcome]:
     settings = AnalysisSettings.of(current_library(), listening)
     waiting: dict[tuple[str, str], Task] = {}
-    repeats, names = [], Names()
+    repeats, names, towns = [], Names(), TownNames()
     for entry in entries:
         try:
-            entry, identity = task = _identified(entry)
+            entry, identity = _identified(entry)
+            entry = replace(entry, town=towns.settle(entry.town, entry.place_code, identity))
         except (TownVoiceError, OSError) as error:
             yield _failure(entry, error)
             continue
+        task = entry, identity
         if isinstance(entry.input, Path):
             names.meet(entry, entry.title or entry.input.stem)
         if known := _already_had(entry, identity):

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import os
-import tempfile
+import shutil
 from collections.abc import Callable, Iterator
 from importlib.metadata import version
 from importlib.util import find_spec
@@ -11,9 +11,12 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from django.db import connection
 from django.utils import timezone
 
+from townvoice import drafts
 from townvoice.errors import TownVoiceError
+from townvoice.library.damage import check_whole
 from townvoice.library.export.records import (
     MEETING_COLUMNS,
     REMARK_COLUMNS,
@@ -22,6 +25,7 @@ from townvoice.library.export.records import (
     meeting_rows,
     remark_rows,
 )
+from townvoice.library.folder import current_library
 from townvoice.library.queries import ANY, Filters
 from townvoice.library.store.transactions import snapshot
 from townvoice.spreadsheet import csv_lines
@@ -29,7 +33,8 @@ from townvoice.spreadsheet import csv_lines
 NAME = "townvoice-remarks"
 FORMAT = 1
 DESCRIPTOR = "datapackage.json"
-FILES = ("meetings.csv", "remarks.csv", "meetings.parquet", "remarks.parquet", DESCRIPTOR)
+# The descriptor is put in place first, so that a folder with only some of the files is still known as ours.
+FILES = (DESCRIPTOR, "meetings.csv", "remarks.csv", "meetings.parquet", "remarks.parquet")
 ROW_GROUP = 5000
 LINK = {"fields": ["meeting_id"], "reference": {"resource": "meetings", "fields": ["id"]}}
 
@@ -42,13 +47,18 @@ def export(
     if parquet and not find_spec("pyarrow"):
         raise TownVoiceError('Parquet needs PyArrow. In TownVoice\'s folder, run: pip install ".[parquet]"')
     _check_target(target)
-    target.mkdir(parents=True, exist_ok=True)
+    library = current_library()
+    connection.ensure_connection()
+    check_whole(connection.connection, library.database)
     tables: dict[str, tuple[Columns, Callable[[], Iterator[Row]]]] = {
         "meetings": (MEETING_COLUMNS, lambda: meeting_rows(filters)),
         "remarks": (REMARK_COLUMNS, lambda: remark_rows(filters, names=names)),
     }
-    with tempfile.TemporaryDirectory(dir=target, prefix=".export-") as scratch, snapshot():
-        draft, resources = Path(scratch), []
+    for leftover in target.glob(".export-*"):  # a killed export of release 0.1 left these, perhaps with names
+        shutil.rmtree(leftover, ignore_errors=True)
+    # Every file is replaced or deleted: an earlier export's Parquet may hold what has since been withheld.
+    with drafts.replacing(target, only=FILES, private=library.folder) as draft, snapshot():
+        resources = []
         for name, (columns, read) in tables.items():
             rows = _also_to_parquet(draft / f"{name}.parquet", columns, read()) if parquet else read()
             resources.append(_write_csv(draft / f"{name}.csv", columns, rows))
@@ -56,11 +66,6 @@ def export(
         (draft / DESCRIPTOR).write_text(
             json.dumps(_package(resources, names), indent=2) + "\n", encoding="utf-8"
         )
-        for name in FILES:
-            if (draft / name).exists():
-                (draft / name).replace(target / name)
-            else:  # an earlier export's Parquet may hold what has since been withheld
-                (target / name).unlink(missing_ok=True)
     return {resource["name"]: resource["rows"] for resource in resources}
 
 

@@ -3,7 +3,7 @@
 from django.utils.text import slugify
 
 from townvoice.errors import TownVoiceError
-from townvoice.library.models import Town
+from townvoice.library.models import Meeting, Town
 
 
 def town_slug(name: str) -> str:
@@ -16,14 +16,63 @@ def checked_slug(name: str) -> str:
     return slug
 
 
-def ensure_town(name: str, place_code: str = "") -> Town:
-    """The town of that name in any letter case, made if it is new."""
+def ensure_town(name: str, place_code: str = "", *, recode: bool = False) -> Town:
+    """Return the town of that name in any letter case, made if it is new.
+
+    Another place code than the stored one means another town, and is refused unless `recode` is set.
+    """
     slug = checked_slug(name)
     town, _ = Town.objects.get_or_create(slug=slug, defaults={"name": " ".join(name.split())})
-    if place_code and town.place_code != place_code:
+    if not recode:
+        check_same_place(town.name, town.place_code, place_code)
+    if place_code and (recode or not town.place_code):
         town.place_code = place_code
         town.save()
     return town
+
+
+def same_place_code(one: str, other: str) -> bool:
+    """Compare two codes, of which a spreadsheet may have dropped the leading zeros."""
+    return bool(one and other) and one.lstrip("0").casefold() == other.lstrip("0").casefold()
+
+
+def check_same_place(name: str, known_code: str, place_code: str) -> None:
+    """Refuse to put two places with different codes under one name."""
+    if known_code and place_code and not same_place_code(known_code, place_code):
+        raise TownVoiceError(
+            f"{name} has the place code {known_code}, so {place_code} is another town of that name. Add the "
+            f'state to its name, as in "Springfield, MA". If {known_code} is a mistake, correct it with '
+            f"`townvoice edit ID --place-code {place_code}`."
+        )
+
+
+class TownNames:
+    """The library's towns and their place codes, with those met so far in one run of `add`."""
+
+    def __init__(self) -> None:
+        self._towns = {town.slug: (town.name, town.place_code) for town in Town.objects.all()}
+
+    def settle(self, name: str, place_code: str, identity: str) -> str:
+        """Return the name to store a meeting under, or refuse a namesake with another place code.
+
+        `Lansing` and `Lansing, MI` are one town if they have the same place code, or if the file (`identity`)
+        that comes with the full name is already stored under the short one.
+        """
+        short_name, _, state = name.partition(",")
+        short = town_slug(short_name)
+        if state and Meeting.objects.filter(town__slug=short, external_id=identity).exists():
+            name = self._towns.get(short, (short_name, ""))[0]
+        for known, code in self._towns.values():
+            if same_place_code(code, place_code) and town_slug(known.partition(",")[0]) == short:
+                name = known
+        known, code = self._towns.get(town_slug(name), (name, ""))
+        check_same_place(known, code, place_code)
+        self._towns[town_slug(name)] = known, code or place_code
+        return name
+
+
+def forget_empty_towns() -> None:
+    Town.objects.filter(meetings=None, sources=None).delete()
 
 
 def matching_towns(name: str) -> list[Town]:

@@ -1,5 +1,6 @@
-"""Looking after a library: re-analysing, editing, removing and backing up."""
+"""Looking after a library: re-analysing, editing and removing meetings."""
 
-from townvoice.library.upkeep.meetings import edit, peoples_work, reanalyze, reindex, remove
+from townvoice.library.upkeep.meetings import edit, reanalyze, reindex
+from townvoice.library.upkeep.removal import peoples_work, remove
 
 __all__ = ["edit", "peoples_work", "reanalyze", "reindex", "remove"]

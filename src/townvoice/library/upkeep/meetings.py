@@ -1,11 +1,8 @@
-"""Re-analysing, relabelling and removing meetings."""
+"""Re-analysing and relabelling meetings."""
 
 import datetime
 from collections.abc import Iterable, Iterator
 from functools import partial
-from pathlib import Path
-
-from django.db import models
 
 from townvoice.errors import TownVoiceError
 from townvoice.library.analysing.preparing import Prepared, related_passages
@@ -13,14 +10,12 @@ from townvoice.library.analysing.settings import AnalysisSettings
 from townvoice.library.analysing.work import analyse_again
 from townvoice.library.corrections import apply_log, edits_of, settled_labels
 from townvoice.library.folder import current_library
-from townvoice.library.models import Meeting, Status, Town, Transcript
+from townvoice.library.models import Meeting, Status, Transcript
 from townvoice.library.published import View
 from townvoice.library.search.indexing import clear_index
-from townvoice.library.store.recordings import delete_uploads, uploaded
-from townvoice.library.store.rows import clear, store
-from townvoice.library.store.towns import ensure_town
+from townvoice.library.store.rows import store
+from townvoice.library.store.towns import ensure_town, forget_empty_towns
 from townvoice.library.store.transactions import snapshot, writing
-from townvoice.library.upkeep.backups import back_up
 from townvoice.related import Passages
 from townvoice.sources import is_web_url
 from townvoice.workers import Job, cores, run_jobs
@@ -93,7 +88,7 @@ def edit(
         redated = date not in (None, meeting.date) and meeting.status == Status.ANALYSED
         if redated:
             clear_index(meeting)  # its keys hold the date
-        meeting.town = ensure_town(town or meeting.town.name, place_code)
+        meeting.town = ensure_town(town or meeting.town.name, place_code, recode=True)
         for name, value in {"body": body, "title": title, "date": date, "play_url": play_url}.items():
             if value is not None:
                 setattr(meeting, name, value)
@@ -101,66 +96,4 @@ def edit(
         meeting.save()
         if redated:
             apply_log(meeting, settings)
-        _forget_empty_towns()
-
-
-def peoples_work(meeting: Meeting) -> dict[str, int]:
-    """How many corrections, posts and so on would go with a meeting: whatever any app protects."""
-    counts = {str(rows.model._meta.verbose_name): rows.count() for rows in _protected(meeting)}
-    return {name: count for name, count in counts.items() if count}
-
-
-def remove(meetings: Iterable[Meeting], *, force: bool = False) -> Path | None:
-    """Where people's work goes too, `force` is needed, and a backup is made first and returned."""
-    meetings, library, backup = list(meetings), current_library(), None
-    if force and any(map(peoples_work, meetings)):
-        backup = back_up(library.folder / "backups" / f"{datetime.datetime.now():%Y-%m-%d-%H%M%S-%f}")
-    with writing():
-        recordings = uploaded()
-        for meeting in meetings:
-            meeting.refresh_from_db()
-            if (work := peoples_work(meeting)) and not backup:
-                listed = " and ".join(f"{count} {name}{'s' * (count > 1)}" for name, count in work.items())
-                raise TownVoiceError(
-                    f"{meeting} ({meeting.key}) has {listed}, so nothing was removed. "
-                    "--force removes those too, after making a backup."
-                )
-            _delete(meeting)
-        _forget_empty_towns()
-        recordings -= uploaded()
-    delete_uploads(recordings)
-    for meeting in meetings:
-        library.related.remove(meeting.key)
-    return backup
-
-
-def _delete(meeting: Meeting) -> None:
-    for rows in _protected(meeting):
-        rows.delete()
-    clear(meeting)
-    row = Meeting.objects.filter(pk=meeting.pk)
-    if meeting.source_id is None:
-        row.delete()
-    else:
-        Transcript.objects.filter(meeting=meeting).delete()
-        emptied = {"words": 0, "remark_count": 0, "withheld_count": 0, "periods": [], "gaps": [], "model": ""}
-        row.update(
-            status=Status.REMOVED, checked=False, recording="", revision=meeting.revision + 1, **emptied
-        )
-
-
-def _protected(meeting: Meeting) -> list[models.QuerySet[models.Model]]:
-    links = (
-        link
-        for link in Meeting._meta.get_fields(include_hidden=True)
-        if isinstance(link, models.ManyToOneRel)
-    )
-    return [
-        link.field.model._base_manager.filter(**{link.field.name: meeting})
-        for link in links
-        if link.on_delete is models.PROTECT
-    ]
-
-
-def _forget_empty_towns() -> None:
-    Town.objects.filter(meetings=None, sources=None).delete()
+        forget_empty_towns()
