@@ -29,7 +29,7 @@ def fill(data: Path, folder: Path, meetings: int = 2000) -> None:
     from townvoice import readers
     from townvoice.library.adding import keep
     from townvoice.library.analysing.settings import AnalysisSettings
-    from townvoice.library.analysing.work import analyse
+    from townvoice.library.analysing.work import Reading, analyse
     from townvoice.library.entries import Entry
     from townvoice.library.models import Meeting
 
@@ -38,13 +38,14 @@ def fill(data: Path, folder: Path, meetings: int = 2000) -> None:
         return
     read = map(readers.read, transcripts(data))
     long = [meeting for meeting in read if sum(len(s.text.split()) for s in meeting.segments) >= FEWEST_WORDS]
-    real = [analyse(meeting, AnalysisSettings.of(library)) for meeting in long]
+    real = [analyse(Reading(meeting), AnalysisSettings.of(library)) for meeting in long]
     for number in range(done, meetings):
         chance, (earlier, town) = random.Random(number), divmod(number, TOWNS)
         date = LAST_DAY - datetime.timedelta(days=14 * earlier + chance.randrange(14))
         body, link = chance.choice(BODIES), f"https://www.youtube.com/watch?v=copy{number:07}"
         entry = Entry(Path("copy"), f"Town {town + 1:02}", body, date, f"{body} meeting", play_url=link)
-        keep(entry, replace(chance.choice(real), fingerprint=f"copy {number}"))
+        copy = keep(replace(entry, separate=True), chance.choice(real), f"copy {number}").meeting
+        Meeting.objects.filter(pk=copy.pk).update(fingerprint=number)  # or the next copy would be refused
 
 
 def main() -> None:

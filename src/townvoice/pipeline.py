@@ -1,25 +1,43 @@
-"""Input to analysed meeting: the unit of work, here or on a cluster."""
+"""The one path from a meeting's words and fixes to its analysis, here or on a cluster."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from townvoice import readers, remarks, speech
-from townvoice.meeting import Meeting, Remark
+from townvoice.meeting import Meeting, Remark, Turn
 
 if TYPE_CHECKING:
     from townvoice.agenda import Agenda, RecapModel
+    from townvoice.revision.fixes import Fix
+    from townvoice.revision.publishing import Published
+    from townvoice.revision.revised import Revised
     from townvoice.salience import Salience
     from townvoice.topics import Taxonomy
+
+VERSION = 2  # raise it when a stage stores something new
 
 
 @dataclass(frozen=True)
 class Analysis:
+    """`meeting` and `salience` are corrected but unmasked."""
+
     meeting: Meeting
     salience: Salience
+    revised: Revised  # the permanent place of each of its words
+
+    @cached_property
+    def published(self) -> Published:
+        """What anyone may see of it."""
+        from townvoice import privacy
+        from townvoice.revision.publishing import publish
+
+        return publish(self.meeting, self.revised, privacy.find_masks(self.meeting))
 
 
 def load(
@@ -82,15 +100,56 @@ def recap(
 def analyze(
     meeting: Meeting,
     *,
+    fixes: Sequence[Fix] = (),
     model: remarks.Model | None = None,
     pins: Sequence[remarks.Pin] = (),
     taxonomy: Taxonomy | None = None,
+    document: bool = False,
+    earlier: tuple[Sequence[Turn], Salience] | None = None,
 ) -> Analysis:
-    """Turns, remarks, names, topics and salience. Japanese gets turns and salience alone."""
-    from townvoice import salience
+    """Analyse a meeting's original words, as corrected by the `fixes` that editors have made.
 
-    if meeting.language == "ja":
-        meeting = meeting if meeting.turns else remarks.make_turns(meeting)
-    else:
-        meeting = with_topics(remarks.find_remarks(meeting, model=model, pins=pins), taxonomy)
-    return Analysis(meeting, salience.measure(meeting))
+    Adding, correcting and re-analysing all come through here. A document, or a meeting in Japanese, has no
+    remarks. `earlier` are the turns and salience of the last analysis: they save time, and change nothing.
+    """
+    from townvoice import salience
+    from townvoice.revision import settling
+    from townvoice.revision.replay import revise
+
+    meeting, revised = revise(with_turns(meeting, model, document=document), fixes)
+    if meeting.language != "ja" and not document:
+        meeting = remarks.find_remarks(meeting, model=model, pins=[*settling.label_pins(revised), *pins])
+        meeting = settling.with_settled_names(settling.with_settled_remarks(meeting, revised), revised)
+        meeting = settling.with_settled_topics(with_topics(meeting, taxonomy), revised)
+    return Analysis(meeting, salience.measure(meeting, previous=earlier), revised)
+
+
+def with_turns(meeting: Meeting, model: remarks.Model | None = None, *, document: bool = False) -> Meeting:
+    """Return the meeting with the turns that fixes are played over. A document's are its paragraphs."""
+    if meeting.turns:
+        return meeting
+    has_words = str.strip if document else re.compile(r"[^\W_]").search
+    meeting = replace(meeting, segments=tuple(part for part in meeting.segments if has_words(part.text)))
+    if document:
+        return replace(meeting, turns=tuple(Turn(segment.text) for segment in meeting.segments))
+    return remarks.make_turns(meeting, model=model)
+
+
+def explain(original: Meeting, revised: Revised, model: remarks.Model | None = None) -> list[list[str]]:
+    """Return the model's reasons for each of the turns in `revised`, which hold the labels that it gave."""
+    from townvoice.revision.replay import revise
+    from townvoice.revision.settling import label_pins
+
+    meeting, now = revise(with_turns(original, model), revised.fixes)
+    if now.starts != revised.starts:
+        return [["The model has changed since this meeting was analysed."] for _ in revised.turns]
+    pairs = zip(meeting.turns, revised.turns, strict=True)
+    turns = tuple(replace(turn, section=was.section, role=was.role, kind=was.kind) for turn, was in pairs)
+    return remarks.explain(replace(meeting, turns=turns), model=model, pins=label_pins(now))
+
+
+def analysis_version() -> str:
+    """Return a string that changes when stored meetings must be analysed again before they are published."""
+    from townvoice import privacy
+
+    return f"{VERSION}/{privacy.masks_version()}"

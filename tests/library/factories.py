@@ -7,7 +7,7 @@ from pathlib import Path
 
 from townvoice.library.adding import keep
 from townvoice.library.analysing.settings import AnalysisSettings
-from townvoice.library.analysing.work import analyse
+from townvoice.library.analysing.work import Reading, analyse
 from townvoice.library.entries import Entry
 from townvoice.meeting import Meeting, Segment, Turn
 from townvoice.topics import load_taxonomy
@@ -77,12 +77,12 @@ def segments(lines, clock=True):
 @cache
 def analysed(lines=LINES, *, clock=True, language="en", document=False):
     meeting = Meeting("council", tuple(segments(lines, clock)), language, "csv")
-    return analyse(meeting, AnalysisSettings(load_taxonomy()), document=document)
+    return analyse(Reading(meeting), AnalysisSettings(load_taxonomy()), document=document)
 
 
 def stored(lines=LINES, *, town="Fable Creek, ZZ", date=DAY, clock=True, language="en", **details):
     """A meeting in the open library."""
-    entry = Entry(details.pop("input", Path("council.csv")), town, date=date, **details)
+    entry = Entry(details.pop("input", Path("council.csv")), town, date=date, separate=True, **details)
     result = analysed(lines, clock=clock, language=language, document=entry.kind == "document")
     return keep(entry, result, getattr(entry.input, "id", "")).meeting
 

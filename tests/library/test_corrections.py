@@ -60,10 +60,7 @@ def recutting(monkeypatch):
     def recut(meeting, **options):
         made = make_turns(meeting, **options)
         first, *rest = made.turns
-        halves = (
-            replace(first, text=part, clock=())
-            for part in ("Order, order!", first.text[:13], first.text[14:])
-        )
+        halves = (replace(first, text=part, clock=()) for part in (first.text[:13], first.text[14:]))
         return replace(made, turns=(*halves, *rest))
 
     return lambda: monkeypatch.setattr(remarks, "make_turns", recut)
@@ -90,7 +87,7 @@ def test_a_fix_and_the_remark_ids_survive_reanalysis(library, recutting, action,
     ids = [remark.id for remark in meeting.remarks.all()]
     recutting()
     assert [error for _, error in reanalyze([meeting])] == [None]
-    assert meeting.turns.first().text == "Order, order!"
+    assert meeting.turns.first().text == "Good evening."
     assert EFFECTS[action](meeting)
     assert [remark.id for remark in meeting.remarks.all()] == ids
 

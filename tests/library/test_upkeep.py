@@ -70,14 +70,14 @@ def test_a_new_date_and_town_keep_the_ids(library):
 
 
 def test_reanalysis_does_not_lose_a_fix_made_meanwhile(library, monkeypatch):
-    meeting, analyse_again = stored(), upkeep.analyse_again
+    meeting, prepare = stored(), upkeep.reanalysing.prepare
 
     def interrupted(*arguments):
         if not meeting.corrections.exists():
             corrections.withhold(meeting.remarks.first())
-        return analyse_again(*arguments)
+        return prepare(*arguments)
 
-    monkeypatch.setattr(upkeep.meetings, "analyse_again", interrupted)
+    monkeypatch.setattr(upkeep.reanalysing, "prepare", interrupted)
     assert len(list(upkeep.reanalyze([meeting]))) == 1
     assert meeting.remarks.count() == 1
 
@@ -87,10 +87,8 @@ def test_a_damaged_related_index_does_not_hold_up_a_redaction(library):
     library.related.path.write_bytes(b"damaged" * 999)
     corrections.withhold(meeting.remarks.first())
     assert not search("crosswalk").total
-    with pytest.raises(TownVoiceError, match="townvoice reindex"):
-        stored(town="Mythbury")
-    assert upkeep.reindex() == 1
-    assert stored(town="Mythbury").remark_count == 2
+    assert stored(town="Mythbury").related_pending
+    assert upkeep.reindex() == 2
 
 
 def test_a_reporters_commands(library, tmp_path):
@@ -212,7 +210,7 @@ def test_training_on_checked_meetings_gives_the_library_its_own_model(library):
     ids = set(Remark.objects.values_list("id", flat=True))
     assert "townvoice reanalyze" in run("train", "--library", library.folder).stderr
     assert "2 public remarks, as checked" in run("reanalyze", "-j", 1, "--library", library.folder).stderr
-    assert Meeting.objects.get(pk=other.pk).model != Meeting.objects.get(pk=checked.pk).model == other.model
+    assert Meeting.objects.get(pk=other.pk).model != other.model
     assert set(Remark.objects.values_list("id", flat=True)) == ids
 
 

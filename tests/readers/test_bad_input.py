@@ -62,7 +62,9 @@ def test_a_path_that_is_no_file(tmp_path, name, cause):
         readers.read(tmp_path / name)
 
 
-@pytest.mark.parametrize(("name", "limit"), [("a.vtt", limits.MAX_TEXT_BYTES), ("a.json", limits.MAX_MARKUP_BYTES)])
+@pytest.mark.parametrize(
+    ("name", "limit"), [("a.vtt", limits.MAX_TEXT_BYTES), ("a.json", limits.MAX_MARKUP_BYTES)]
+)
 def test_a_file_past_the_limit(tmp_path, name, limit):
     with (tmp_path / name).open("wb") as file:
         file.truncate(limit + 1)

@@ -9,6 +9,7 @@ from enum import StrEnum
 from typing import TYPE_CHECKING
 
 from townvoice.cli.output import print_table, printable, say
+from townvoice.spans import TurnSpan
 from townvoice.spreadsheet import csv_lines
 
 if TYPE_CHECKING:
@@ -52,7 +53,7 @@ def without_addresses(meeting: Meeting, found: Salience) -> Salience:
     from townvoice.privacy import spans_by_turn
 
     private = spans_by_turn([turn.text for turn in meeting.turns])
-    return found.without((turn, *span) for turn, spans in enumerate(private) for span in spans)
+    return found.without(TurnSpan(turn, *span) for turn, spans in enumerate(private) for span in spans)
 
 
 def encoded(lines: Iterable[str]) -> Iterator[bytes]:

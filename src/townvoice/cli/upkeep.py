@@ -29,7 +29,7 @@ def counted(count: int, noun: str) -> str:
 def _open(folder: Path | None) -> None:
     from townvoice.library import open_library
 
-    open_library(folder, create=False)
+    open_library(folder, create=False, publishing=False)
 
 
 @commands.command("list")
@@ -109,10 +109,8 @@ def reanalyze(
             say(f"townvoice: {meeting} ({meeting.key}) is left as it was: {error}")
         else:
             done += 1
-            lost = meeting.corrections.filter(lost=True).count()
-            warning = f" The words of {counted(lost, 'correction')} were not found." * bool(lost)
             found = counted(meeting.remark_count, "public remark") + ", as checked" * meeting.checked
-            say(f"{meeting} ({meeting.key}): {found}.{warning}")
+            say(f"{meeting} ({meeting.key}): {found}.")
     say(f"{counted(done, 'meeting')} analysed again.")
     raise typer.Exit(1 if failed else 0)
 

@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 import uuid
+from collections.abc import Callable
 
 from django.contrib.auth.models import User
 from django.db import models
@@ -10,14 +11,16 @@ from django.urls import reverse
 from django.utils import timezone
 
 from townvoice.debate.relations import RELATIONS, Relation
-from townvoice.library.models import Meeting
+from townvoice.library.models import Meeting, transcript_replaced
+from townvoice.revision import places
+from townvoice.revision.fixes import read_passage
 
 
 class Passage(models.Model):
     """The sentence that a post is about or cites. Show it only after `passages.refresh`."""
 
     meeting = models.ForeignKey(Meeting, models.PROTECT, related_name="+")
-    anchor = models.JSONField(null=True)  # holds unmasked words; null stands for the meeting as a whole
+    anchor = models.JSONField(null=True)  # two permanent places in its words; null for the whole meeting
     # Where the anchor was at that revision of the meeting, and what was published there.
     revision = models.PositiveIntegerField()
     sentence = models.PositiveIntegerField(null=True)
@@ -113,3 +116,18 @@ class TrustedAuthor(models.Model):
 def erase_posts_with_account(instance: User, **_: object) -> None:
     for post in Post.objects.filter(author=instance):
         post.erase()
+
+
+@receiver(transcript_replaced)
+def carry_posts(
+    meeting: Meeting, carry: Callable[[places.Passage], places.Passage | None], **_: object
+) -> list[str]:
+    """Move each post to its sentence in a new transcript. One that cannot be placed stays, unattached."""
+    unplaced = []
+    for passage in Passage.objects.filter(meeting=meeting, anchor__isnull=False):
+        carried = carry(read_passage(passage.anchor))
+        if not carried and passage.sentence is not None:
+            unplaced.append(f"A post about: “{' '.join(passage.text.split()[:12])}”")
+        passage.anchor = carried or places.NOWHERE
+        passage.save(update_fields=["anchor"])
+    return unplaced

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import asdict, replace
 
 from townvoice.debate.models import Passage
 from townvoice.errors import TownVoiceError
@@ -10,7 +9,7 @@ from townvoice.library.models import Meeting
 from townvoice.library.published import Sentence, View
 from townvoice.library.store.transactions import writing
 from townvoice.privacy import MASK
-from townvoice.revision.anchors import Anchor
+from townvoice.revision.fixes import read_passage
 from townvoice.web.transcript import layout_of
 
 
@@ -20,7 +19,7 @@ def view_of(meeting: Meeting) -> View:
 
 def passage_at(view: View, sentence: Sentence | None) -> Passage:
     """Not saved. With no sentence, it is the meeting as a whole."""
-    anchor = asdict(view.anchor(sentence.span)) if sentence else None
+    anchor = list(map(list, view.anchor(sentence.span))) if sentence else None
     return _placed(Passage(meeting=view.meeting, anchor=anchor), view, sentence)
 
 
@@ -54,7 +53,9 @@ def refresh(passages: Iterable[Passage | None]) -> None:
         if passage and passage.revision != passage.meeting.revision:
             stale[passage.meeting].append(passage)
     for meeting, group in stale.items():
-        _follow(group, view_of(meeting))
+        view = view_of(meeting)
+        for passage in group:
+            _placed(passage, view, view.sentence_of(read_passage(passage.anchor)) if passage.anchor else None)
         with writing():
             Passage.objects.bulk_update(group, ["revision", "sentence", "start", "text"])
 
@@ -63,18 +64,6 @@ def refresh_meeting(meeting: Meeting) -> None:
     """Before passages are looked up or ordered by their sentence."""
     stale = Passage.objects.filter(meeting=meeting).exclude(revision=meeting.revision)
     refresh(stale.select_related("meeting"))
-
-
-def _follow(passages: list[Passage], view: View) -> None:
-    """A fix moves all the words after it alike, so each is first looked for as far off as the last was."""
-    moved = 0
-    for passage in sorted(passages, key=lambda passage: passage.anchor["position"] if passage.anchor else 0):
-        sentence = None
-        if passage.anchor:
-            was = passage.anchor["position"]
-            if sentence := view.sentence_of(replace(Anchor(**passage.anchor), position=max(was + moved, 0))):
-                moved = (view.anchor(sentence.span).position or 0) - was
-        _placed(passage, view, sentence)
 
 
 def _placed(passage: Passage, view: View, sentence: Sentence | None) -> Passage:

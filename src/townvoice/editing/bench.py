@@ -6,8 +6,7 @@ from pathlib import Path
 
 from townvoice.library import corrections, current_library
 from townvoice.library.models import Action, Correction, Meeting, Remark, Turn
-from townvoice.revision.anchors import Anchor
-from townvoice.revision.words import Words
+from townvoice.library.published import View
 
 DOUBTFUL_BELOW = 0.9
 SHORTEST_REMARK = 100  # characters
@@ -22,6 +21,12 @@ def reasons(meeting: Meeting, turn: int) -> list[str]:
 @lru_cache(maxsize=8)
 def _explained(_library: Path, meeting: Meeting, *_version: object) -> list[list[str]]:
     return corrections.explain(meeting)
+
+
+def remark_at(meeting: Meeting, turn: int) -> Remark | None:
+    """Return the remark that a turn is part of, even a withheld one."""
+    places = Remark.everything.filter(meeting=meeting).values_list("id", "turns")
+    return Remark.everything.filter(id__in=[id for id, turns in places if turn in turns]).first()
 
 
 def period_around(turns: Sequence[Turn], at: int) -> range:
@@ -52,12 +57,15 @@ def perhaps_missed(turns: Sequence[Turn]) -> list[Turn]:
     return sorted(long_enough, key=lambda turn: turn.confidence)[:MOST_DOUBTS]
 
 
-def turns_of(correction: Correction, turns: Sequence[Turn]) -> range:
-    """Where its words are now, or where they were."""
-    words, anchor = Words([turn.as_plain() for turn in turns]), Anchor(**correction.anchor)
-    return words.turns_of(anchor.find(words) or anchor.surroundings(words))
+def turns_of(correction: Correction, view: View) -> range:
+    """Return the turns that hold a fix's first words now, or the turn where they were."""
+    for passage in correction.as_fix().passages:
+        words = view.revised.positions(passage)
+        return view.revised.turns_of(words or range(words.start, words.start + 1))
+    return range(0)
 
 
-def withholding(remark: Remark, turns: Sequence[Turn]) -> Correction | None:
+def withholding(remark: Remark, view: View) -> Correction | None:
+    """Return the fix that withholds a remark."""
     log = remark.meeting.corrections.filter(action=Action.WITHHOLD, undone_at=None)
-    return next((fix for fix in log if set(remark.turns).intersection(turns_of(fix, turns))), None)
+    return next((fix for fix in log if set(remark.turns).intersection(turns_of(fix, view))), None)

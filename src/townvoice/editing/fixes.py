@@ -1,20 +1,20 @@
-"""From what an editor pressed or typed to the library's corrections."""
+"""From what an editor pressed or typed to the library's corrections, and what to tell them about it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from townvoice.editing import bench
 from townvoice.errors import TownVoiceError
 from townvoice.library import corrections
 from townvoice.library.models import Meeting, Remark
-from townvoice.library.store.transactions import writing
-from townvoice.revision.words import Words, tokens
+from townvoice.library.store.loading import load
 from townvoice.spans import TurnSpan
-
-MOST_REDACTIONS = 20
 
 
 @dataclass(frozen=True, slots=True)
-class Fix:
+class Asked:
+    """What an editor's form sent."""
+
     meeting: Meeting  # with the revision that the editor saw
     author: str
     turn: int
@@ -25,161 +25,176 @@ class Fix:
     everywhere: bool = False
 
 
-def apply(name: str, fix: Fix) -> str:
-    """Returns what was done, and what followed from it."""
+def apply(name: str, asked: Asked) -> str:
+    """Make the fix of that name. Returns what was done, and what followed from it."""
     if name not in FIXES:
         raise TownVoiceError(f"There is no such fix. Choose from {', '.join(FIXES)}.")
-    with writing():
-        if not Meeting.objects.filter(pk=fix.meeting.pk, revision=fix.meeting.revision).exists():
-            raise TownVoiceError(
-                "The meeting has changed since you opened this page. Check it, and try again."
-            )
-        before = _labels(fix.meeting)
-        done = FIXES[name](fix)
-        after = _labels(fix.meeting)
-    if name not in corrections.LABELS:
-        return done
-    changed = sum(old != new for old, new in zip(before, after, strict=True))
-    remarks = Remark.everything.filter(meeting=fix.meeting).count()
-    return f"{done} {_counted(changed, 'turn')} changed, and the meeting has {_counted(remarks, 'remark')}."
+    if not Meeting.objects.filter(pk=asked.meeting.pk, revision=asked.meeting.revision).exists():
+        raise TownVoiceError("The meeting has changed since you opened this page. Check it, and try again.")
+    before, verified = _labels(asked.meeting), _verified(asked.meeting)
+    said = [FIXES[name](asked)]
+    if name in corrections.LABELS:
+        changed = sum(old != new for old, new in zip(before, _labels(asked.meeting), strict=False))
+        remarks = Remark.everything.filter(meeting=asked.meeting).count()
+        said.append(f"{counted(changed, 'turn')} changed, and the meeting has {counted(remarks, 'remark')}.")
+    if lapsed := len(verified - _verified(asked.meeting)):
+        said.append(f"{counted(lapsed, 'remark')} must now be verified again.")
+    return " ".join(said)
 
 
-def remark_of(meeting: Meeting, turn: int) -> Remark | None:
-    """Even a withheld one."""
-    places = Remark.everything.filter(meeting=meeting).values_list("id", "turns")
-    return Remark.everything.filter(id__in=[id for id, turns in places if turn in turns]).first()
-
-
-def occurrences(words: Words, typed: str) -> list[TurnSpan]:
-    """In any letter case, and whatever punctuation lies between the words."""
-    wanted = [token for token in tokens(typed) if token.isalnum()]
-    if not wanted:
-        raise TownVoiceError("Select some words of the turn first, or type them.")
-    places = [at for at, token in enumerate(words.tokens) if token.isalnum()]
-    spoken = [words.tokens[at] for at in places]
-    starts = (
-        at
-        for at, token in enumerate(spoken)
-        if token == wanted[0] and spoken[at : at + len(wanted)] == wanted
-    )
-    return [
-        span for at in starts for span in words.spans(range(places[at], places[at + len(wanted) - 1] + 1))
-    ]
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
 
 
 def _labels(meeting: Meeting) -> list[tuple[str, str, str]]:
     return list(meeting.turns.values_list("section", "role", "kind"))
 
 
-def _counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
+def _verified(meeting: Meeting) -> set[str]:
+    return set(Remark.everything.filter(meeting=meeting, verified=True).values_list("id", flat=True))
 
 
-def _remark(fix: Fix) -> Remark:
-    if remark := remark_of(fix.meeting, fix.turn):
+def _remark(asked: Asked) -> Remark:
+    if remark := bench.remark_at(asked.meeting, asked.turn):
         return remark
     raise TownVoiceError("This turn is not a public remark. Mark it as a comment or a hearing remark first.")
 
 
-def _here(fix: Fix, found: list[TurnSpan]) -> list[TurnSpan]:
-    if here := [span for span in found if span.turn == fix.turn]:
-        return here
-    raise TownVoiceError(
-        f"This turn does not have the words “{fix.value[:100]}”. Type whole words, as saved."
-    )
+def _said(asked: Asked) -> tuple[list[TurnSpan], int]:
+    """Return where the turn has the typed words, and how often the rest of the meeting does."""
+    if not any(map(str.isalnum, asked.value)):
+        raise TownVoiceError("Select some words of the turn first, or type them.")
+    words = load(asked.meeting).revised
+    found = [span for run in words.occurrences(asked.value) for span in words.spans(run)]
+    here = [span for span in found if span.turn == asked.turn]
+    if not here and not asked.everywhere:
+        raise TownVoiceError(
+            f"This turn does not have the words “{asked.value[:100]}”. Type whole words, as saved."
+        )
+    return here, len(found) - len(here)
 
 
-def _section(fix: Fix) -> str:
-    first, last = sorted(fix.turn if end is None else end - 1 for end in (fix.first, fix.last))
-    count = fix.meeting.turns.count()
+def _section(asked: Asked) -> str:
+    first, last = sorted(asked.turn if end is None else end - 1 for end in (asked.first, asked.last))
+    count = asked.meeting.turns.count()
     if first < 0 or last >= count:
         raise TownVoiceError(f"This meeting’s turns run from 1 to {count}.")
-    corrections.set_label(fix.meeting, "section", fix.value, first, last, author=fix.author)
+    corrections.set_label(asked.meeting, "section", asked.value, first, last, author=asked.author)
     return "The period is set."
 
 
-def _role(fix: Fix) -> str:
-    corrections.set_label(fix.meeting, "role", fix.value, fix.turn, author=fix.author)
+def _role(asked: Asked) -> str:
+    corrections.set_label(asked.meeting, "role", asked.value, asked.turn, author=asked.author)
     return "The speaker’s role is set."
 
 
-def _kind(fix: Fix) -> str:
-    corrections.set_label(fix.meeting, "kind", fix.value, fix.turn, author=fix.author)
+def _kind(asked: Asked) -> str:
+    corrections.set_label(asked.meeting, "kind", asked.value, asked.turn, author=asked.author)
     return "The turn’s kind is set."
 
 
-def _dismiss(fix: Fix) -> str:
-    turns = _remark(fix).turns
-    corrections.set_label(fix.meeting, "kind", "other", turns[0], turns[-1], author=fix.author)
+def _dismiss(asked: Asked) -> str:
+    turns = _remark(asked).turns
+    corrections.set_label(asked.meeting, "kind", "other", turns[0], turns[-1], author=asked.author)
     return "It is no longer a public remark."
 
 
-def _name(fix: Fix) -> str:
-    corrections.set_name(_remark(fix), fix.value, author=fix.author)
-    return "The name is saved." if fix.value else "The name is taken off."
+def _merge(asked: Asked) -> str:
+    remark = _remark(asked)
+    if not (before := Remark.everything.filter(meeting=asked.meeting, key__lt=remark.key).last()):
+        raise TownVoiceError("This is the meeting’s first remark.")
+    corrections.set_remark(asked.meeting, before.turns[0], remark.turns[-1], author=asked.author)
+    return "The two are now one remark."
 
 
-def _topic(fix: Fix) -> str:
-    corrections.set_topic(_remark(fix), fix.value, author=fix.author)
+def _divide(asked: Asked) -> str:
+    corrections.set_remark(asked.meeting, asked.turn, _remark(asked).turns[-1], author=asked.author)
+    return "A new remark begins with this turn."
+
+
+def _name(asked: Asked) -> str:
+    corrections.set_name(_remark(asked), asked.value, author=asked.author)
+    return "The name is saved." if asked.value else "The name is taken off."
+
+
+def _topic(asked: Asked) -> str:
+    corrections.set_topic(_remark(asked), asked.value, author=asked.author)
     return "The topic is saved."
 
 
-def _verify(fix: Fix) -> str:
-    corrections.verify(_remark(fix), author=fix.author)
+def _verify(asked: Asked) -> str:
+    corrections.verify(_remark(asked), author=asked.author)
     return "The remark is marked as verified against the recording."
 
 
-def _withhold(fix: Fix) -> str:
-    corrections.withhold(_remark(fix), author=fix.author)
-    return "The remark is withheld, and its speaker's name is masked in the rest of the meeting."
+def _withhold(asked: Asked) -> str:
+    before = dict(asked.meeting.turns.values_list("position", "masks"))
+    corrections.withhold(_remark(asked), author=asked.author)
+    others = asked.meeting.turns.filter(withheld=False).values_list("position", "masks")
+    masked = sum(masks != before.get(position) for position, masks in others)
+    found = f"is masked in {counted(masked, 'other turn')}" if masked else "was not found in any other turn"
+    return f"The remark is withheld. Its speaker’s name {found}. Check the turns around it."
 
 
-def _words(fix: Fix) -> str:
-    corrections.fix_words(fix.meeting, fix.turn, fix.value, author=fix.author)
+def _words(asked: Asked) -> str:
+    corrections.fix_words(asked.meeting, asked.turn, asked.value, author=asked.author)
     return "The words are saved."
 
 
-def _redact(fix: Fix) -> str:
-    found = occurrences(corrections.current_words(fix.meeting), fix.value)
-    here = _here(fix, found)
-    chosen = found if fix.everywhere else here
-    if len(chosen) > MOST_REDACTIONS:
-        raise TownVoiceError(
-            f"Those words are said {len(chosen)} times. Add a word, to match {MOST_REDACTIONS} or fewer."
-        )
-    for span in chosen:
-        corrections.redact(fix.meeting, span, author=fix.author)
-    left = len(found) - len(chosen)
-    elsewhere = f" They are also said in {_counted(left, 'other place')} in this meeting." if left else ""
-    return f"The words are redacted in {_counted(len(chosen), 'place')}.{elsewhere}"
+def _redact(asked: Asked) -> str:
+    here, elsewhere = _said(asked)
+    if asked.everywhere:
+        corrections.redact_everywhere(asked.meeting, asked.value, author=asked.author)
+        places = counted(len(here) + elsewhere, "place")
+        return f"The words are redacted in {places}, and in any name or speaker’s label."
+    corrections.redact(asked.meeting, *here, author=asked.author)
+    left = f" They are also said in {counted(elsewhere, 'other place')} in this meeting." if elsewhere else ""
+    return f"The words are redacted in {counted(len(here), 'place')}.{left}"
 
 
-def _split(fix: Fix) -> str:
-    here = _here(fix, occurrences(corrections.current_words(fix.meeting), fix.value))
+def _unmask(asked: Asked) -> str:
+    masks = asked.meeting.turns.filter(position=asked.turn).values_list("masks", flat=True).first() or []
+    if not (chosen := [mask for mask in masks if str(mask[0]) == asked.value]):
+        raise TownVoiceError("Those words are not masked.")
+    corrections.unmask(asked.meeting, TurnSpan(asked.turn, *chosen[0]), author=asked.author)
+    return "The mask is lifted, and the words are public."
+
+
+def _split(asked: Asked) -> str:
+    here, _ = _said(replace(asked, everywhere=False))
     inside = [span for span in here if span.start] or here
-    if len(inside) > 1 and fix.near is None:
+    if len(inside) > 1 and asked.near is None:
         raise TownVoiceError(f"This turn has those words {len(inside)} times. Add the words that follow.")
-    span = min(inside, key=lambda span: abs(span.start - (fix.near or 0)))
-    corrections.split(fix.meeting, fix.turn, span.start, author=fix.author)
+    span = min(inside, key=lambda span: abs(span.start - (asked.near or 0)))
+    corrections.split(asked.meeting, asked.turn, span.start, author=asked.author)
     return "The turn is split in two."
 
 
-def _join(fix: Fix) -> str:
-    corrections.join(fix.meeting, fix.turn, author=fix.author)
+def _join(asked: Asked) -> str:
+    corrections.join(asked.meeting, asked.turn, author=asked.author)
     return "The turn is joined to the next."
 
 
-FIXES: dict[str, Callable[[Fix], str]] = {
+def _release(asked: Asked) -> str:
+    corrections.release(asked.meeting, author=asked.author)
+    return "The meeting is published again."
+
+
+FIXES: dict[str, Callable[[Asked], str]] = {
     "section": _section,
     "role": _role,
     "kind": _kind,
     "dismiss": _dismiss,
+    "merge": _merge,
+    "divide": _divide,
     "name": _name,
     "topic": _topic,
     "verify": _verify,
     "withhold": _withhold,
     "words": _words,
     "redact": _redact,
+    "unmask": _unmask,
     "split": _split,
     "join": _join,
+    "release": _release,
 }

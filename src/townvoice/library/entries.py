@@ -47,6 +47,7 @@ class Entry:
     source_id: int | None = None  # the followed source that listed it
     fault: str = ""  # why it cannot be added: reported in its turn, so that the rest go on
     agenda: Path | None = None  # the town's agenda for this meeting
+    separate: bool = False  # keep it even if it is another transcript of a stored meeting
 
     def __str__(self) -> str:
         return self.input.title or self.input.id if isinstance(self.input, Listing) else str(self.input)

@@ -86,8 +86,13 @@ def current_library() -> Library:
     return _open[0]
 
 
-def open_library(path: str | os.PathLike[str] | None = None, *, create: bool = True) -> Library:
-    """Open the library in `path`, else the default one. A process has one open library: the last opened."""
+def open_library(
+    path: str | os.PathLike[str] | None = None, *, create: bool = True, publishing: bool = True
+) -> Library:
+    """Open the library in `path`, else the default one. A process has one open library: the last opened.
+
+    Meetings that an earlier release analysed are first analysed again, unless `publishing` is False.
+    """
     library = Library.at(path)
     if library.folder.exists() and not library.folder.is_dir():
         raise TownVoiceError(f"{library.folder}: a library is a folder, and this is a file. Name its folder.")
@@ -107,6 +112,10 @@ def open_library(path: str | os.PathLike[str] | None = None, *, create: bool = T
     _use(library.database)
     settings.SECRET_KEY = (library.folder / KEY).read_text(encoding="ascii")
     _open[:] = [library]
+    if publishing:
+        from townvoice.library.store.catching_up import catch_up
+
+        catch_up()
     return library
 
 

@@ -1,24 +1,29 @@
 """Several editors' independent labels: their agreement, their majority, and meetings to train on."""
 
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass, replace
-from itertools import groupby
+from dataclasses import dataclass, replace
+from itertools import groupby, pairwise
 from typing import Any
 
 from townvoice import meeting as plain
 from townvoice.errors import TownVoiceError
-from townvoice.library.corrections import current_words
-from townvoice.library.models import Labelling, Meeting, Status, Transcript
+from townvoice.library.models import Action, Labelling, Meeting, Status
 from townvoice.library.store.blobs import unpack_original
-from townvoice.library.store.transactions import snapshot, writing
-from townvoice.revision.anchors import Anchor
-from townvoice.revision.replay import covered_turns
-from townvoice.revision.words import Words
+from townvoice.library.store.loading import load
+from townvoice.library.store.log import add_fix, set_undone
+from townvoice.library.store.transactions import writing
+from townvoice.revision import making
+from townvoice.revision.fixes import read_passage
+from townvoice.revision.places import END
+from townvoice.revision.revised import Revised
+from townvoice.revision.words import overlap
 
 CHOICES: dict[str, tuple[str, ...]] = {"section": plain.KINDS, "role": ("other", "public", "official")}
 
 Labels = dict[str, list[str]]  # for "section" and "role", a value for each turn
+Seen = Sequence[Sequence[Any]]  # as in `Labelling.turns`
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,37 +40,39 @@ class Agreement:
 def save_labels(
     meeting: Meeting, author: str, sections: Sequence[str], roles: Sequence[str], *, finished: bool = False
 ) -> Labelling:
-    """One editor's section and role for every turn, in place of their earlier ones."""
+    """Store one editor's section and role for every turn, in place of their earlier ones."""
+    for field, values in {"section": sections, "role": roles}.items():
+        if wrong := set(values) - set(CHOICES[field]):
+            raise TownVoiceError(f'"{min(wrong)}" is not a {field}. Choose from {", ".join(CHOICES[field])}.')
     with writing():
-        words = current_words(meeting)
-        if not len(sections) == len(roles) == len(words.turns):
+        edges = [turn.edge for turn in meeting.turns.only("begins", "meeting")]
+        if not len(sections) == len(roles) == len(edges):
             raise TownVoiceError(f"{meeting}: its turns have changed since you opened it. Reload it.")
-        runs = [*_runs(words, "section", sections), *_runs(words, "role", roles)]
-        saved = {"runs": runs, "finished": finished}
+        turns = list(zip(pairwise([*edges, END]), sections, roles, strict=True))
+        saved = {"turns": turns, "finished": finished}
         return Labelling.objects.update_or_create(meeting=meeting, author=author, defaults=saved)[0]
 
 
 def labels_of(meeting: Meeting, author: str) -> Labels:
-    """On the present turns. All "other" if the editor has not begun."""
+    """Return an editor's labels on the present turns. All are "other" if the editor has not begun."""
     labelling = meeting.labellings.filter(author=author).first()
-    return _on_turns(current_words(meeting), labelling.runs if labelling else [])
+    return _on_turns(load(meeting).revised, labelling.turns if labelling else [])
 
 
 def agreement(meeting: Meeting | None = None) -> Agreement:
-    """Among finished labellings of one meeting, or of every meeting that has two or more."""
+    """Measure it among the finished labellings of one meeting, or of every meeting that has two or more.
+
+    It counts the turns as the editors saw them, so no later model or fix changes it.
+    """
     finished = Labelling.objects.filter(finished=True, **({"meeting": meeting} if meeting else {}))
     sections: list[Sequence[str]] = []
     roles: list[Sequence[str]] = []
     editors, meetings = set(), 0
-    for _, group in groupby(
-        finished.select_related("meeting").order_by("meeting"), lambda row: row.meeting_id
-    ):
+    for _, group in groupby(finished.order_by("meeting"), lambda row: row.meeting_id):
         if len(rows := list(group)) > 1:
-            words = current_words(rows[0].meeting)
-            labels = [_on_turns(words, row.runs) for row in rows]
-            for turn in range(len(words.turns)):
-                sections.append([own["section"][turn] for own in labels])
-                roles.append([own["role"][turn] for own in labels if own["section"][turn] != "other"])
+            for votes in _side_by_side([row.turns for row in rows]):
+                sections.append([section for section, _ in votes])
+                roles.append([role for section, role in votes if section != "other"])
             editors |= {row.author for row in rows}
             meetings += 1
     return Agreement(len(editors), meetings, len(sections), alpha(sections), alpha(roles))
@@ -83,28 +90,32 @@ def alpha(units: Sequence[Sequence[str]]) -> float | None:
     return 1 - (totals.total() - 1) * disagreement / by_chance if by_chance else None
 
 
-def set_checked(meeting: Meeting, checked: bool = True) -> None:
-    """Say that an editor has been through the whole meeting, so that its labels are fit to train on."""
-    with writing():
-        Meeting.objects.filter(pk=meeting.pk).update(checked=checked)
-    meeting.checked = checked
+def set_checked(meeting: Meeting, checked: bool = True, *, author: str = "") -> None:
+    """Say that an editor has been through the whole meeting, or take that back.
+
+    It is an entry in the meeting's log, which settles every label and remark and makes them fit to train on.
+    """
+    meeting.refresh_from_db()
+    if checked and not meeting.checked:
+        add_fix(meeting, author, lambda now: making.check(now.revised, [one.turns for one in now.remarks]))
+    elif not checked and (entries := list(meeting.corrections.filter(action=Action.CHECK, undone_at=None))):
+        set_undone(entries, True)
+        meeting.refresh_from_db()
 
 
 def checked_meetings() -> Iterator[plain.Meeting]:
     """For `remarks.train`. Each finished labelling has a vote, and so have a checked meeting's own labels."""
     labelled = Labelling.objects.filter(finished=True).values("meeting")
-    analysed = Meeting.objects.filter(status=Status.ANALYSED, kind="meeting", language="en").order_by("id")
-    for meeting in list(analysed.filter(checked=True) | analysed.filter(id__in=labelled)):
-        with snapshot():
-            words, original = current_words(meeting), Transcript.objects.get(meeting=meeting).original
-            withheld = set(meeting.turns.filter(withheld=True).values_list("position", flat=True))
-            ballots = [_on_turns(words, row.runs) for row in meeting.labellings.filter(finished=True)]
+    analysed = Meeting.objects.filter(status=Status.ANALYSED, kind="meeting", language="en", held=False)
+    for meeting in list((analysed.filter(checked=True) | analysed.filter(id__in=labelled)).order_by("id")):
+        stored = load(meeting)
+        ballots = [_on_turns(stored.revised, row.turns) for row in meeting.labellings.filter(finished=True)]
         turns = [
             _by_majority(turn, [(own["section"][at], own["role"][at]) for own in ballots], meeting.checked)
-            for at, turn in enumerate(words.turns)
-            if at not in withheld
+            for at, turn in enumerate(stored.revised.turns)
+            if not stored.turns[at].withheld
         ]
-        yield replace(unpack_original(original), name=str(meeting), turns=tuple(turns))
+        yield replace(unpack_original(stored.transcript.original), name=str(meeting), turns=tuple(turns))
 
 
 def _by_majority(turn: plain.Turn, ballots: list[tuple[str, str]], checked: bool) -> plain.Turn:
@@ -127,19 +138,20 @@ def _unlike_pairs(counts: Counter[str]) -> int:
     return counts.total() ** 2 - sum(count**2 for count in counts.values())
 
 
-def _runs(words: Words, field: str, values: Sequence[str]) -> Iterator[dict[str, Any]]:
-    for value, group in groupby(range(len(values)), values.__getitem__):
-        if value not in CHOICES[field]:
-            raise TownVoiceError(f'"{value}" is not a {field}. Choose from {", ".join(CHOICES[field])}.')
-        if value != "other":
-            turns = list(group)
-            anchor = Anchor.over(words, words.of_turns(turns[0], turns[-1]))
-            yield {"anchor": asdict(anchor), "field": field, "value": value}
+def _side_by_side(labellings: Sequence[Seen]) -> Iterator[list[tuple[str, str]]]:
+    """Yield the editors' sections and roles for each turn that any of them saw begin."""
+    seen = [[(read_passage(passage), section, role) for passage, section, role in own] for own in labellings]
+    for edge in sorted({passage.start for own in seen for passage, _, _ in own}):
+        latest = (own[bisect_right(own, edge, key=lambda turn: turn[0].start) - 1] for own in seen if own)
+        yield [(section, role) for passage, section, role in latest if passage.holds(edge)]
 
 
-def _on_turns(words: Words, runs: Sequence[dict[str, Any]]) -> Labels:
-    labels = {field: ["other"] * len(words.turns) for field in CHOICES}
-    for run in runs:
-        for turn in covered_turns(words, Anchor(**run["anchor"]).find(words)):
-            labels[run["field"]][turn] = run["value"]
-    return labels
+def _on_turns(revised: Revised, seen: Seen) -> Labels:
+    """Give each present turn the labels that most of its words were given."""
+    votes: list[Counter[tuple[str, str]]] = [Counter() for _ in revised.turns]
+    for passage, section, role in seen:
+        words = revised.positions(read_passage(passage))
+        for turn in revised.turns_of(words):
+            votes[turn][section, role] += len(overlap(words, revised.of_turns(turn, turn)))
+    chosen = [max(own, key=own.__getitem__, default=("other", "other")) for own in votes]
+    return {"section": [section for section, _ in chosen], "role": [role for _, role in chosen]}

@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from townvoice.meeting import Meeting, Remark
 from townvoice.names.others import name_called, name_spans
-from townvoice.names.own import Span, own_name_spans
+from townvoice.names.own import own_name_spans
 from townvoice.names.speaker import speaker_name
+from townvoice.spans import Span
 
 
 def name_speakers(meeting: Meeting) -> Meeting:

@@ -1,4 +1,4 @@
-"""A passage named by its time and its words, which stays with them however the turns change."""
+"""Finds a passage by its quoted words: for posts and fixes that come with no permanent places."""
 
 from __future__ import annotations
 
@@ -6,8 +6,8 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from itertools import pairwise
 
-from townvoice.revision.words import Alignment, Words, tokens
-from townvoice.spans import TurnSpan
+from townvoice.revision.alignment import Alignment
+from townvoice.revision.words import Words, tokens
 
 CONTEXT = 12  # words kept on each side
 END = 24  # a long quote is found by this many words at each end
@@ -17,27 +17,13 @@ WORDS_A_SECOND = 3
 
 @dataclass(frozen=True, slots=True)
 class Anchor:
-    """Holds unmasked words: show it only through `published.quote`. Store it with `dataclasses.asdict`."""
+    """A quotation, with the words around it and roughly where it was said."""
 
     quote: str
     prefix: str = ""
     suffix: str = ""
     seconds: float | None = None
     position: int | None = None  # words before it, which tells repeats apart where there is no clock
-
-    @classmethod
-    def over(cls, words: Words, passage: range) -> Anchor:
-        return cls(
-            words.text(passage),
-            words.text(words.clip(passage.start - CONTEXT, passage.start)),
-            words.text(words.clip(passage.stop, passage.stop + CONTEXT)),
-            words.seconds(passage.start),
-            passage.start,
-        )
-
-    def resolve(self, words: Words) -> list[TurnSpan]:
-        """Where the passage is now, a span for each turn; nothing if it is gone."""
-        return words.spans(self.find(words))
 
     def find(self, words: Words) -> range:
         prefix, quote, suffix = tokens(self.prefix), tokens(self.quote), tokens(self.suffix)
@@ -54,20 +40,6 @@ class Anchor:
         tail = self._search(words, quote[-END - CONTEXT : -END], quote[-END:], suffix, len(quote) - END)
         plausible = head and tail and tail.stop - head.start < 2 * len(quote)
         return range(head.start, tail.stop) if plausible else range(0)
-
-    def surroundings(self, words: Words) -> range:
-        """Whole turns around where the passage should be: what is hidden when it cannot be found."""
-        if not words.tokens:
-            return range(0)
-        place = min(self.position or 0, len(words.tokens) - 1)
-        if self.seconds is not None:
-            times = enumerate(turn.start for turn in words.turns)
-            begun = [at for at, start in times if start is not None and start <= self.seconds]
-            turn = words.of_turns(begun[-1], begun[-1]) if begun else range(place, place + 1)
-        else:
-            turn = range(place, place + 1)
-        near = words.turns_of(words.clip(turn.start - 100, turn.stop + len(tokens(self.quote)) + 100))
-        return words.of_turns(near[0], near[-1])
 
     def _search(
         self,

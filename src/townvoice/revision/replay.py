@@ -1,139 +1,122 @@
-"""The log of corrections, played over the original turns. No database here: workers run it too."""
+"""Plays a log of fixes over a transcript: corrects its words, and cuts its turns where people have."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from bisect import bisect_left, bisect_right
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from itertools import accumulate, pairwise
 
-from townvoice.meeting import Turn
-from townvoice.revision.anchors import Anchor
-from townvoice.revision.words import Alignment, Words, overlap, token_spans, tokens
-
-HIDING = ("withhold", "redact")
-
-
-@dataclass(frozen=True, slots=True)
-class Edit:
-    id: int
-    action: str
-    anchor: Anchor
-    value: str = ""
+from townvoice.meeting import Meeting, Segment, Turn
+from townvoice.revision.fixes import LABELS, Fix, changes_in_force
+from townvoice.revision.places import START, Place, edge_between, is_typed
+from townvoice.revision.revised import Revised, present_places
+from townvoice.revision.words import LETTER, TOKEN, Words, token_spans
 
 
-@dataclass
-class Replay:
-    words: Words
-    origins: list[int]  # each word's place among the words as first read
-    marks: list[tuple[Edit, range]] = field(default_factory=list)  # where each edit now lies
-    lost: set[int] = field(default_factory=set)
+def revise(meeting: Meeting, fixes: Sequence[Fix]) -> tuple[Meeting, Revised]:
+    """Return the meeting with its segments and turns corrected, and the places of its words.
 
-    def marked(self, *actions: str) -> list[tuple[Edit, range]]:
-        return [(edit, passage) for edit, passage in self.marks if edit.action in actions and passage]
-
-
-def replay(turns: Sequence[Turn], edits: Sequence[Edit]) -> Replay:
-    words = Words(turns)
-    state = Replay(words, list(range(len(words.tokens))))
-    for edit in edits:
-        passage = edit.anchor.find(state.words)
-        if not passage:
-            state.lost.add(edit.id)
-            if edit.action in HIDING:
-                state.marks.append((edit, edit.anchor.surroundings(state.words)))
-            continue
-        state.marks.append((edit, passage))
-        if edit.action in REWRITES:
-            _rewrite(state, edit, passage)
-    return state
-
-
-def covered_turns(words: Words, passage: range) -> list[int]:
-    """The turns that lie mostly inside a passage or, if none does, the one that holds most of it."""
-    inside = {turn: len(overlap(passage, words.of_turns(turn, turn))) for turn in words.turns_of(passage)}
-    mostly = [turn for turn, count in inside.items() if 2 * count >= len(words.of_turns(turn, turn))]
-    return mostly or sorted(inside, key=inside.__getitem__)[-1:]
-
-
-def _rewrite(state: Replay, edit: Edit, passage: range) -> None:
-    old = state.words
-    touched = old.turns_of(passage)
-    fresh = [turn for turn in REWRITES[edit.action](old, passage, edit.value) if turn.text.strip()]
-    state.words = new = Words([*old.turns[: touched.start], *fresh, *old.turns[touched.stop :]])
-    if edit.action != "words":
-        return
-    region, growth = old.of_turns(touched[0], touched[-1]), len(new.tokens) - len(old.tokens)
-    base = region.start
-    alignment = Alignment(old.tokens[base : region.stop], new.tokens[base : region.stop + growth])
-
-    def carry(mark: range) -> range:
-        if mark.stop <= base:
-            return mark
-        if mark.start >= region.stop:
-            return range(mark.start + growth, mark.stop + growth)
-        inner = alignment.carry(range(mark.start - base, mark.stop - base))
-        start = mark.start if mark.start < base else base + inner.start
-        return range(start, mark.stop + growth if mark.stop > region.stop else base + inner.stop)
-
-    state.marks = [(marked, carry(mark)) for marked, mark in state.marks]
-    sources, origins, source = {after: before for before, after in alignment.kept.items()}, [], 0
-    for word in range(len(region) + growth):
-        source = sources.get(word, source)
-        origins.append(state.origins[base + source])
-    state.origins[base : region.stop] = origins
-
-
-def _reword(words: Words, passage: range, replacement: str) -> list[Turn]:
-    turns = []
-    for at, start, end in words.spans(passage):
-        turn = words.turns[at]
-        turns.append(_with_text(turn, (turn.text[:start] + replacement + turn.text[end:]).strip()))
-        replacement = ""
-    return turns
-
-
-def _with_text(turn: Turn, text: str) -> Turn:
-    """The clock keeps the points whose words are unchanged."""
-    kept = Alignment(tokens(turn.text), tokens(text)).kept
-    before, after = token_spans(turn.text), token_spans(text)
-    moved = {before[old][0]: after[new][0] for old, new in kept.items()}
-    return replace(turn, text=text, clock=tuple((moved[at], time) for at, time in turn.clock if at in moved))
-
-
-def _split(words: Words, passage: range, speaker: str) -> list[Turn]:
-    """Cut before the passage. The second half is someone else's, unless `speaker` says whose."""
-    _, cut, _ = words.spans(passage)[0]
-    turn, *rest = (words.turns[touched] for touched in words.turns_of(passage))
-    if not turn.text[:cut].strip():
-        return [turn, *rest]
-    moment = turn.time_at(cut)
-    first = replace(
-        turn, text=turn.text[:cut].rstrip(), end=moment, clock=tuple(p for p in turn.clock if p[0] < cut)
-    )
-    clock = tuple((at - cut, time) for at, time in turn.clock if at >= cut)
-    second = replace(
-        turn, text=turn.text[cut:], start=moment, speaker=speaker or None, clock=clock, opening=1.0
-    )
-    return [first, second, *rest]
-
-
-def _join(words: Words, passage: range, _: str) -> list[Turn]:
-    parts = [words.turns[at] for at in words.turns_of(passage)]
-    clock: list[tuple[int, float]] = []
-    offset = 0
-    for part in parts:
-        points = part.clock or (() if part.start is None else ((0, part.start),))
-        clock += [(offset + at, time) for at, time in points]
-        offset += len(part.text) + 1
-    longest = max(parts, key=lambda part: len(part.text))
-    text = " ".join(part.text for part in parts)
-    first, last = parts[0], parts[-1]
-    return [
-        replace(
-            longest, text=text, start=first.start, end=last.end, clock=tuple(clock), opening=first.opening
-        )
+    The meeting must have turns, which hold the same words as its segments.
+    """
+    text = _Corrected(meeting, fixes)
+    speakers = _cuts(text.as_read, fixes)
+    edges = text.edges(sorted(speakers))
+    turns = [
+        text.turn(range(first, stop), speakers.get(edges[first]))
+        for first, stop in pairwise([*edges, len(text.places)])
     ]
+    segments = text.segments(meeting.segments) if text.changes and meeting.segments else meeting.segments
+    return replace(meeting, segments=segments, turns=tuple(turns)), Revised(turns, [*edges.values()], fixes)
 
 
-REWRITES: dict[str, Callable[[Words, range, str], list[Turn]]] = {
-    "words": _reword,
-    "split": _split,
-    "join": _join,
-}
+def _cuts(as_read: Words, fixes: Sequence[Fix]) -> dict[Place, str | None]:
+    """Return where turns begin. Where an editor has split one, the value is who speaks next, or ""."""
+    cuts: dict[Place, str | None] = {(start,): None for start in as_read.starts[:-1]}
+    for fix in fixes:
+        if fix.action == "join":
+            for seam in fix.passages:
+                cuts = {place: speaker for place, speaker in cuts.items() if not seam.holds(place)}
+        elif fix.action == "split":
+            cuts |= {passage.start: fix.value for passage in fix.passages}
+        # What a person has labelled keeps its edges, wherever a later model would cut.
+        for passage in fix.passages if fix.action in LABELS else [run.passage for run in fix.settled]:
+            cuts.setdefault(passage.start, None)
+            cuts.setdefault(passage.stop, None)
+    return {START: None} | cuts
+
+
+class _Corrected:
+    """The corrected words, before they are cut into turns or segments."""
+
+    def __init__(self, meeting: Meeting, fixes: Sequence[Fix]) -> None:
+        self.as_read, self.changes = Words(meeting.turns), changes_in_force(fixes)
+        self.is_spaced = meeting.language != "ja"
+        self.places = present_places(len(self.as_read.tokens), self.changes)
+        self.typed: Mapping[Place, str] = dict(word for change in self.changes for word in change.added)
+        changed = (word.place for change in self.changes for word in (*change.removed, *change.added))
+        self.changed_turns = {self.as_read.turn_at(place[0]) for place in changed}
+
+    def spelling(self, position: int) -> str:
+        place = self.places[position]
+        return self.typed[place] if is_typed(place) else self.as_read.spellings[place[0]]
+
+    def edges(self, cuts: Sequence[Place]) -> dict[int, Place]:
+        """Return the cuts by the position of the word that follows each. None falls inside a word."""
+        edges: dict[int, Place] = {}
+        for cut in cuts:
+            at = wanted = bisect_left(self.places, cut)
+            while self.is_spaced and 0 < at < len(self.places) and not self.spelling(at).startswith(" "):
+                at += 1
+            if at == wanted < len(self.places):
+                edges[at] = cut
+            elif at < len(self.places):
+                edges.setdefault(at, edge_between(self.places[at - 1], self.places[at]))
+        return edges | {0: START} if self.places else {}
+
+    def text(self, words: range) -> str:
+        parts = [self.spelling(at) for at in words]
+        for at in range(1, len(parts)):
+            # An undone fix may leave two words side by side that never were.
+            if LETTER.match(parts[at]) and LETTER.match(parts[at - 1][-1]):
+                parts[at] = f" {parts[at]}"
+        return "".join(parts).strip()
+
+    def turn(self, words: range, speaker: str | None) -> Turn:
+        as_read, places = self.as_read, self.places[words.start : words.stop]
+        origins = range(places[0][0], places[-1][0] + 1)
+        sources = as_read.turns_of(origins)
+        whole = as_read.of_turns(sources[0], sources[-1])
+        made = max((as_read.turns[at] for at in sources), key=lambda turn: len(turn.text))
+        if len(sources) > 1 or origins != whole or sources[0] in self.changed_turns:
+            text = self.text(words)
+            before = self.places[words.start - 1][0] if words.start else -1
+            after = self.places[words.stop][0] if words.stop < len(self.places) else whole.stop
+            start = as_read.turns[sources[0]].start if before < whole.start else as_read.seconds(origins[0])
+            end = as_read.turns[sources[-1]].end if after >= whole.stop else as_read.seconds(after)
+            made = replace(made, text=text, start=start, end=end, clock=self._clock(places, text, sources))
+        return made if speaker is None else replace(made, speaker=speaker or None)
+
+    def _clock(self, places: Sequence[Place], text: str, sources: range) -> tuple[tuple[int, float], ...]:
+        """The known times of the turns that it came from, at the words' new offsets."""
+        clock = {}
+        for source in sources:
+            turn = self.as_read.turns[source]
+            for offset, seconds in [*([] if turn.start is None else [(0, turn.start)]), *turn.clock]:
+                word = bisect_right(token_spans(turn.text), offset, key=lambda span: span[1])
+                at = bisect_left(places, (self.as_read.starts[source] + word,))
+                if 0 < at < len(places):
+                    clock[token_spans(text)[at][0]] = seconds
+        return tuple(clock.items())
+
+    def segments(self, segments: Sequence[Segment]) -> tuple[Segment, ...]:
+        starts = [0, *accumulate(len(TOKEN.findall(segment.text)) for segment in segments)]
+        edges = list(self.edges([(start,) for start in starts[:-1]]))
+        corrected = []
+        for first, stop in pairwise([*edges, len(self.places)]):
+            origin = self.places[first][0]
+            segment = segments[bisect_right(starts, origin) - 1]
+            if self.changed_turns.intersection(
+                self.as_read.turns_of(range(origin, self.places[stop - 1][0] + 1))
+            ):
+                segment = replace(segment, text=self.text(range(first, stop)))
+            corrected.append(segment)
+        return tuple(corrected)

@@ -78,7 +78,7 @@ def undo(request: HttpRequest, id: int) -> HttpResponse:
 def check(request: HttpRequest, key: str) -> HttpResponse:
     meeting, checked = get_object_or_404(Meeting, key=key), request.POST.get("checked") == "yes"
     with refusals(request):
-        labelling.set_checked(meeting, checked)
+        labelling.set_checked(meeting, checked, author=request.user.get_username())
         messages.success(request, f"The meeting is {'now' if checked else 'no longer'} marked as checked.")
     return onward(request, turn_url(meeting, 0))
 
@@ -100,7 +100,7 @@ def details(request: HttpRequest, key: str) -> HttpResponse:
 def _fix(request: HttpRequest, meeting: Meeting, sent: dict[str, Any]) -> HttpResponse:
     name, _, carried = sent.pop("fix").partition(":")
     meeting.revision, sent["value"] = sent.pop("revision"), carried or sent["value"]
-    messages.success(request, fixes.apply(name, fixes.Fix(meeting, request.user.get_username(), **sent)))
+    messages.success(request, fixes.apply(name, fixes.Asked(meeting, request.user.get_username(), **sent)))
     following = corrections.to_review(meeting).first() if name == "verify" else None
     return redirect(turn_url(meeting, following.turns[0] if following else sent["turn"]))
 
@@ -115,7 +115,7 @@ def _position(query: QueryDict, view: View) -> int:
     if "s" in given:
         return view.salience.sentences[min(given["s"], len(view.salience.sentences) - 1)].turn
     if "fix" in given and (fix := view.meeting.corrections.filter(pk=given["fix"]).first()):
-        return next(iter(bench.turns_of(fix, view.turns)), 0)
+        return next(iter(bench.turns_of(fix, view)), 0)
     unverified = (remark for remark in view.remarks if not remark.verified)
     doubted = min(unverified, key=lambda remark: remark.confidence, default=None)
     return doubted.turns[0] if doubted else 0
@@ -123,7 +123,7 @@ def _position(query: QueryDict, view: View) -> int:
 
 def _around(request: HttpRequest, view: View, at: int) -> dict[str, Any]:
     meeting, turn = Meeting.objects.select_related("town").get(pk=view.meeting.pk), view.turns[at]
-    remark, waiting = fixes.remark_of(meeting, at), list(corrections.to_review(meeting))
+    remark, waiting = bench.remark_at(meeting, at), list(corrections.to_review(meeting))
     previous_remark, next_remark = bench.neighbours_in_review(waiting, remark)
     period, log = bench.period_around(view.turns, at), meeting.corrections.order_by("-id")
     explained_at_once = meeting.words <= EXPLAINED_AT_ONCE or "why" in request.GET
@@ -138,7 +138,7 @@ def _around(request: HttpRequest, view: View, at: int) -> dict[str, Any]:
         "hidden_words": [] if turn.withheld else [turn.original[start:end] for start, end in turn.masks],
         "period": {"first": period[0] + 1, "last": period[-1] + 1},
         "remark": remark,
-        "withholding": bench.withholding(remark, view.turns) if remark and remark.withheld else None,
+        "withholding": bench.withholding(remark, view) if remark and remark.withheld else None,
         "topics": topics.library_taxonomy(current_library().folder).names if remark else (),
         "reasons": bench.reasons(view.meeting, at) if explained_at_once else None,
         "waiting": waiting,

@@ -10,14 +10,16 @@ from townvoice import speech
 from townvoice.errors import TownVoiceError
 from townvoice.library import upkeep
 from townvoice.library.adding.again import apply_details, details_note, other_town_note
+from townvoice.library.adding.copies import near_copy
 from townvoice.library.adding.dating import Names, date_note
 from townvoice.library.adding.describing import described, rows_for, save_with_agenda
 from townvoice.library.analysing.settings import AnalysisSettings, Listening
+from townvoice.library.analysing.sketching import fingerprint
 from townvoice.library.analysing.work import Analysed, analyse_entry
 from townvoice.library.entries import Entry, with_agenda_beside
 from townvoice.library.folder import current_library
 from townvoice.library.models import Meeting, Status
-from townvoice.library.store.rows import store
+from townvoice.library.store.rows import store, store_words
 from townvoice.library.store.towns import TownNames, town_slug
 from townvoice.library.store.transactions import writing
 from townvoice.sources import Listing, NoRecordingError, is_web_url
@@ -92,26 +94,34 @@ def _add(
 
 
 def keep(entry: Entry, analysed: Analysed, identity: str = "") -> Outcome:
-    """Store one analysed meeting, unless its town already has those words."""
-    entry = replace(entry, input=analysed.listing or entry.input)
-    name = analysed.prepared.meeting.name
+    """Store one analysed meeting, unless its town already has those words or another transcript of them."""
+    reading = analysed.reading
+    entry, words = replace(entry, input=reading.listing or entry.input), fingerprint(reading.original)
     with writing():
-        meeting = described(entry, identity or analysed.fingerprint, name)
-        twins = Meeting.objects.filter(town=meeting.town, fingerprint=analysed.fingerprint)
+        meeting = described(entry, identity or words, reading.original.name)
         if meeting.status == Status.ANALYSED:  # another process came first
             return Outcome(entry, "known", meeting)
-        if twin := twins.filter(status=Status.ANALYSED).first():
+        others = Meeting.objects.filter(town=meeting.town, status=Status.ANALYSED)
+        twin, message = others.filter(fingerprint=words).first(), ""
+        if not twin and not entry.separate and (twin := near_copy(meeting, reading.original)):
+            message = (
+                "It is another transcript of that meeting, so it was not stored. Put it in the first one's "
+                f"place with `townvoice add --replace {twin.key}`, or keep both with --separate."
+            )
+        if twin:
             if isinstance(entry.input, Listing):
                 meeting.status, meeting.error = Status.DUPLICATE, ""
                 meeting.save()
-                twins.filter(play_url="").update(play_url=meeting.play_url, page_url=meeting.page_url)
-            return Outcome(entry, "known", twin)
+                others.filter(pk=twin.pk, play_url="").update(
+                    play_url=meeting.play_url, page_url=meeting.page_url
+                )
+            return Outcome(entry, "known", twin, message)
         ends = [turn.end for turn in analysed.prepared.meeting.turns if turn.end is not None]
-        meeting.duration = meeting.duration or max(ends, default=None)
-        meeting.fingerprint, meeting.gaps = analysed.fingerprint, analysed.gaps
+        meeting.duration, meeting.gaps = meeting.duration or max(ends, default=None), reading.gaps
         save_with_agenda(meeting, entry)
-        store(meeting, analysed.prepared, analysed.original)
-    return Outcome(entry, "added", meeting, _notes(analysed.note, meeting))
+        store_words(meeting, reading.original)
+        store(meeting, analysed.prepared, afresh=True)
+    return Outcome(entry, "added", meeting, _notes(reading.note, meeting))
 
 
 def _keep_all(results: Iterable[tuple[Task, list[Analysed] | Exception]], names: Names) -> Iterator[Outcome]:
@@ -131,7 +141,7 @@ def _keep_all(results: Iterable[tuple[Task, list[Analysed] | Exception]], names:
             outcome = keep(dated, analysed, identity if len(result) == 1 else "")
             meeting = outcome.meeting
             if outcome.state == "added" and meeting and not meeting.date and possible_dates(meeting.title):
-                unsettled.append((outcome, meeting, analysed.note))
+                unsettled.append((outcome, meeting, analysed.reading.note))
             else:
                 yield outcome
     for outcome, meeting, note in unsettled:
@@ -141,7 +151,8 @@ def _keep_all(results: Iterable[tuple[Task, list[Analysed] | Exception]], names:
 
 
 def _notes(note: str, meeting: Meeting) -> str:
-    return f"{note} {date_note(meeting)}".strip()
+    unrelated = "The index of related passages is damaged: run `townvoice reindex`." * meeting.related_pending
+    return " ".join(filter(None, [note, date_note(meeting), unrelated]))
 
 
 def _identified(entry: Entry) -> Task:
@@ -172,7 +183,11 @@ def _identified(entry: Entry) -> Task:
 
 def _already_had(entry: Entry, identity: str) -> Meeting | None:
     # Naming a removed meeting brings it back; its source listing it again does not.
-    settled = [Status.ANALYSED, Status.DUPLICATE, *([Status.REMOVED] if entry.source_id else [])]
+    settled = [
+        Status.ANALYSED,
+        *[Status.DUPLICATE] * (not entry.separate),
+        *[Status.REMOVED] * bool(entry.source_id),
+    ]
     return rows_for(entry, identity).filter(status__in=settled).first()
 
 

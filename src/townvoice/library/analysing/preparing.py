@@ -1,31 +1,42 @@
-"""A meeting and its corrections, to everything that is stored about it. No database here."""
+"""From a meeting's words and fixes to everything that the library stores about it."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Literal
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
-from townvoice import pipeline, related, remarks, salience, topics
-from townvoice.library.analysing.masking import Masks, PublishedRemark, blanked, publish_remark, turn_masks
-from townvoice.library.analysing.settled import Settled
-from townvoice.library.store.blobs import pack_remarks
-from townvoice.meeting import Meeting, Remark, Turn
-from townvoice.revision.replay import Edit, Replay, covered_turns, replay
+from townvoice import cache, pipeline, related
+from townvoice.library.analysing.settings import AnalysisSettings
+from townvoice.meeting import Meeting, Turn
+from townvoice.revision.fixes import Fix
+from townvoice.revision.masking import Masks, blanked
+from townvoice.revision.places import Place
+from townvoice.revision.publishing import Published
+from townvoice.revision.revised import Revised
+from townvoice.salience import Salience
 from townvoice.spans import TurnSpan
 
-if TYPE_CHECKING:
-    from townvoice.library.analysing.settings import AnalysisSettings
+Results = Mapping[bytes, bytes]  # of costly stages, by their key in `townvoice.cache`
+
+
+@dataclass(frozen=True)
+class Material:
+    """What a meeting is analysed from."""
+
+    original: Meeting
+    fixes: Sequence[Fix] = ()
+    document: bool = False
+    results: Results = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class Earlier:
-    """The last analysis, so that a correction pays only for what it changes."""
+    """The stored analysis, so that a fix pays only for what it changes."""
 
-    turns: Sequence[Turn]
+    meeting: Meeting
+    edges: Sequence[Place]
     masks: Sequence[Masks]
-    remarks: Sequence[Remark]
-    salience: bytes
+    salience: bytes  # unmasked
 
 
 @dataclass(frozen=True)
@@ -38,95 +49,75 @@ class Subjects:
 @dataclass(frozen=True)
 class Prepared:
     meeting: Meeting  # corrected and unmasked, without its segments
-    masks: Sequence[Sequence[tuple[int, int]]]
-    remarks: Sequence[PublishedRemark]
-    lost: frozenset[int]  # corrections whose words were not found
-    found: bytes
-    subjects: Subjects | None  # None where a correction left the words and their masks as they were
+    edges: Sequence[Place]  # where each turn begins
+    published: Published
+    subjects: Subjects | None  # None where the turns and their masks are as they were
+    results: Results  # those that this analysis used
+    version: str
 
 
-def with_turns(meeting: Meeting, settings: AnalysisSettings, *, document: bool = False) -> Meeting:
-    """The turns that corrections are played over. A document has one for each paragraph."""
-    if document:
-        turns = tuple(Turn(segment.text) for segment in meeting.segments)
-    else:
-        turns = remarks.make_turns(replace(meeting, turns=()), model=settings.model).turns
-    return replace(meeting, turns=tuple(turn for turn in turns if turn.text.strip()))
+class ResultsUsed:
+    """A `cache.Store` for one meeting, which notes the results that its analysis needs."""
+
+    def __init__(self, known: Results) -> None:
+        self.known, self.used = dict(known), dict[bytes, bytes]()
+
+    def fetch(self, keys: Sequence[bytes]) -> Results:
+        found = {key: self.known[key] for key in keys if key in self.known}
+        self.used |= found
+        return found
+
+    def keep(self, results: Results) -> None:
+        self.known |= results
+        self.used |= results
 
 
-def prepare(
-    original: Meeting,
-    settings: AnalysisSettings,
-    edits: Sequence[Edit] = (),
-    *,
-    document: bool = False,
-    earlier: Earlier | None = None,
-    settled: Settled | None = None,
-) -> Prepared:
-    state = replay(original.turns, edits)
-    meeting = replace(original, turns=state.words.turns)
-    same_words = earlier is not None and _texts(meeting.turns) == _texts(earlier.turns)
-    checked = settled.laid_over(meeting) if settled else None
-    if earlier:
-        if original.language == "en" and not document:
-            meeting = checked or remarks.find_remarks(meeting, model=settings.model, pins=pins(state))
-            meeting = _with_topics(meeting, settings, earlier)
-        measured = salience.Salience.from_bytes(earlier.salience)
-        if not same_words:
-            measured = salience.measure(meeting, previous=(earlier.turns, measured))
-    elif checked:
-        meeting, measured = pipeline.with_topics(checked, settings.taxonomy), salience.measure(checked)
-    elif document:
-        measured = salience.measure(meeting)
-    else:
+def prepare(material: Material, settings: AnalysisSettings, earlier: Earlier | None = None) -> Prepared:
+    """Analyse a meeting for the library."""
+    with cache.kept_in(results := ResultsUsed(material.results)):
         analysis = pipeline.analyze(
-            meeting, model=settings.model, pins=pins(state), taxonomy=settings.taxonomy
+            material.original,
+            fixes=material.fixes,
+            model=settings.model,
+            taxonomy=settings.taxonomy,
+            document=material.document,
+            earlier=(earlier.meeting.turns, Salience.from_bytes(earlier.salience)) if earlier else None,
         )
-        meeting, measured = analysis.meeting, analysis.salience
-    masks, subjects = turn_masks(state, meeting.remarks), None
-    if not (earlier and same_words and [list(map(list, spans)) for spans in masks] == list(earlier.masks)):
-        shown = measured.without(TurnSpan(turn, *span) for turn, spans in enumerate(masks) for span in spans)
-        passages = related_passages(meeting.turns, masks, meeting.language, shown)
-        subjects = Subjects(measured.to_bytes(), shown.to_bytes(), passages)
-    published = [publish_remark(state, masks, remark) for remark in meeting.remarks]
-    found = pack_remarks(meeting.remarks)
-    return Prepared(replace(meeting, segments=()), masks, published, frozenset(state.lost), found, subjects)
+        return _prepared(analysis, results, earlier)
 
 
-def related_passages(
-    turns: Sequence[Turn], masks: Sequence[Masks], language: str, shown: salience.Salience
-) -> related.Passages:
-    visible = tuple(
-        replace(turn, text=blanked(turn.text, own)) for turn, own in zip(turns, masks, strict=True)
+def mask_again(material: Material, earlier: Earlier) -> Prepared:
+    """Hide what must be hidden over the stored analysis. It needs no remarks model, and no topics."""
+    revised = Revised(earlier.meeting.turns, earlier.edges, material.fixes)
+    with cache.kept_in(results := ResultsUsed(material.results)):
+        analysis = pipeline.Analysis(earlier.meeting, Salience.from_bytes(earlier.salience), revised)
+        return _prepared(analysis, results, earlier)
+
+
+def related_passages(meeting: Meeting, masks: Sequence[Masks], shown: Salience) -> related.Passages:
+    """Describe the published words for the index of related passages."""
+    turns = zip(meeting.turns, masks, strict=True)
+    visible = tuple(replace(turn, text=blanked(turn.text, own)) for turn, own in turns)
+    return related.prepare(Meeting("", language=meeting.language, turns=visible), shown)
+
+
+def _prepared(analysis: pipeline.Analysis, results: ResultsUsed, earlier: Earlier | None) -> Prepared:
+    meeting, published, subjects = replace(analysis.meeting, segments=()), analysis.published, None
+    if not earlier or _speech(meeting.turns, published.masks) != _speech(
+        earlier.meeting.turns, earlier.masks
+    ):
+        hidden = (TurnSpan(turn, *span) for turn, spans in enumerate(published.masks) for span in spans)
+        shown = analysis.salience.without(hidden)
+        passages = related_passages(meeting, published.masks, shown)
+        subjects = Subjects(analysis.salience.to_bytes(), shown.to_bytes(), passages)
+    return Prepared(
+        meeting, analysis.revised.edges, published, subjects, results.used, pipeline.analysis_version()
     )
-    return related.prepare(Meeting("", language=language, turns=visible), shown)
 
 
-def pins(state: Replay) -> list[remarks.Pin]:
-    """The oldest first, since the later of two that contradict each other wins."""
-    fields: dict[str, Literal["section", "role", "kind"]] = {
-        "section": "section",
-        "role": "role",
-        "kind": "kind",
-    }
+def _speech(turns: Sequence[Turn], masks: Sequence[Masks]) -> list[object]:
+    """Return all that salience and related passages depend on."""
     return [
-        remarks.Pin(turn, fields[edit.action], edit.value)
-        for edit, passage in state.marked(*fields)
-        for turn in covered_turns(state.words, passage)
+        (turn.text, turn.start, turn.end, turn.speaker, [tuple(span) for span in own])
+        for turn, own in zip(turns, masks, strict=True)
     ]
-
-
-def _with_topics(meeting: Meeting, settings: AnalysisSettings, earlier: Earlier) -> Meeting:
-    known = {remark.text: remark for remark in earlier.remarks}
-    if fresh := [remark for remark in meeting.remarks if remark.text not in known]:
-        known |= {remark.text: remark for remark in topics.assign_topics(fresh, taxonomy=settings.taxonomy)}
-    carried = ("topic", "topic_confidence", "runner_up", "gist")
-    found = (
-        replace(remark, **{name: getattr(known[remark.text], name) for name in carried})
-        for remark in meeting.remarks
-    )
-    return replace(meeting, remarks=tuple(found))
-
-
-def _texts(turns: Sequence[Turn]) -> list[str]:
-    return [turn.text for turn in turns]

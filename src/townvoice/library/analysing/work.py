@@ -13,27 +13,32 @@ from platformdirs import user_cache_path
 
 from townvoice import pipeline, readers, speech
 from townvoice.errors import TownVoiceError
-from townvoice.library.analysing.preparing import Prepared, prepare, with_turns
+from townvoice.library.analysing.preparing import Material, Prepared, prepare
 from townvoice.library.analysing.settings import AnalysisSettings
-from townvoice.library.analysing.settled import Settled
 from townvoice.library.entries import Entry
-from townvoice.library.store.blobs import pack_original, unpack_original
 from townvoice.meeting import Meeting, Segment
-from townvoice.revision.replay import Edit
-from townvoice.revision.words import tokens
 from townvoice.sources import Fetched, Listing
 
 GAP_SECONDS = 120
 
 
 @dataclass(frozen=True)
-class Analysed:
-    prepared: Prepared
-    original: bytes
-    fingerprint: str
-    gaps: list[tuple[float, float]]
+class Reading:
+    """One meeting's words as they came from a file or a portal."""
+
+    original: Meeting
     listing: Listing | None = None
     note: str = ""
+
+    @property
+    def gaps(self) -> list[tuple[float, float]]:
+        return caption_gaps(self.original.segments, self.listing.duration if self.listing else None)
+
+
+@dataclass(frozen=True)
+class Analysed:
+    reading: Reading
+    prepared: Prepared
 
 
 def analyse_entry(
@@ -42,42 +47,39 @@ def analyse_entry(
     content: bytes | None = None,
     progress: speech.Progress | None = None,
 ) -> list[Analysed]:
-    """`content` stands for a file that this machine cannot see."""
-    document = entry.kind == "document"
+    """Read and analyse each meeting of an entry. `content` stands for a file that this machine cannot see."""
+    readings = read_entry(entry, settings, content, progress)
+    return [analyse(reading, settings, document=entry.kind == "document") for reading in readings]
+
+
+def read_entry(
+    entry: Entry,
+    settings: AnalysisSettings,
+    content: bytes | None = None,
+    progress: speech.Progress | None = None,
+) -> list[Reading]:
+    """Fetch, read or transcribe an entry."""
     with _on_disk(entry, content, progress) as (path, fetched):
         try:
-            meetings = [readers.read_document(path)] if document else _load(path, settings, progress)
-            found = [analyse(meeting, settings, document=document, fetched=fetched) for meeting in meetings]
+            found = (
+                [readers.read_document(path)] if entry.kind == "document" else _load(path, settings, progress)
+            )
         except TownVoiceError as error:
             raise TownVoiceError(str(error).replace(str(path), str(entry))) from None
     if fetched and len(found) > 1:
         raise TownVoiceError(f"{entry}: it holds {len(found)} meetings. Download it, and add the file.")
-    return found
+    for meeting in found:
+        if not any(map(str.isalnum, "".join(segment.text for segment in meeting.segments))):
+            raise TownVoiceError(
+                f"{meeting.name}: no speech was found in it. Check that it is the right file."
+            )
+    return [
+        Reading(meeting, fetched.listing, fetched.note) if fetched else Reading(meeting) for meeting in found
+    ]
 
 
-def analyse_again(
-    packed: bytes, settings: AnalysisSettings, edits: Sequence[Edit], document: bool, settled: Settled | None
-) -> tuple[Prepared, bytes]:
-    original = unpack_original(packed)
-    original = original if settled else with_turns(original, settings, document=document)
-    return prepare(original, settings, edits, document=document, settled=settled), pack_original(original)
-
-
-def analyse(
-    meeting: Meeting, settings: AnalysisSettings, *, document: bool = False, fetched: Fetched | None = None
-) -> Analysed:
-    original = with_turns(meeting, settings, document=document)
-    if not original.turns:
-        raise TownVoiceError(f"{meeting.name}: no speech was found in it. Check that it is the right file.")
-    words = " ".join(token for turn in original.turns for token in tokens(turn.text) if token.isalnum())
-    return Analysed(
-        prepare(original, settings, document=document),
-        pack_original(original),
-        hashlib.sha256(words.encode()).hexdigest(),
-        caption_gaps(meeting.segments, fetched.listing.duration if fetched else None),
-        fetched.listing if fetched else None,
-        fetched.note if fetched else "",
-    )
+def analyse(reading: Reading, settings: AnalysisSettings, *, document: bool = False) -> Analysed:
+    return Analysed(reading, prepare(Material(reading.original, document=document), settings))
 
 
 def caption_gaps(segments: Sequence[Segment], duration: float | None = None) -> list[tuple[float, float]]:

@@ -1,7 +1,16 @@
 """The tables. Whatever is called `text`, `name` or `gist` here is fit to publish; `original` is not."""
 
 from townvoice.library.models.edits import Action, Correction, Labelling
-from townvoice.library.models.meetings import AgendaItem, Meeting, Source, Status, Town, Transcript
+from townvoice.library.models.meetings import (
+    AgendaItem,
+    Meeting,
+    Sketch,
+    Source,
+    Status,
+    Town,
+    Transcript,
+    transcript_replaced,
+)
 from townvoice.library.models.speech import Remark, Turn
 
 __all__ = [
@@ -11,9 +20,11 @@ __all__ = [
     "Labelling",
     "Meeting",
     "Remark",
+    "Sketch",
     "Source",
     "Status",
     "Town",
     "Transcript",
     "Turn",
+    "transcript_replaced",
 ]

@@ -4,6 +4,7 @@ from django.db import models
 from django.utils import timezone
 
 from townvoice.library.models.meetings import Meeting
+from townvoice.revision.fixes import Fix
 
 
 class Action(models.TextChoices):
@@ -18,22 +19,30 @@ class Action(models.TextChoices):
     WITHHOLD = "withhold"
     REDACT = "redact"
     VERIFY = "verify"
+    REMARK = "remark"  # which turns a remark is made of
+    UNMASK = "unmask"
+    CHECK = "check"  # an editor has been through the whole meeting
+    RELEASE = "release"  # and has looked at a new transcript in which hidden words were not found
 
 
 class Correction(models.Model):
     """One entry in a log that is replayed, oldest first, over the original words. For editors only."""
 
     meeting = models.ForeignKey(Meeting, models.PROTECT, related_name="corrections")
-    action = models.TextField(choices=Action.choices)
-    anchor = models.JSONField()
+    action = models.TextField()  # an `Action`
+    address = models.JSONField(default=dict)  # its words, by their permanent places: see `Fix.address`
+    quote = models.TextField(default="")  # the first of them, unmasked, to show in the log
     value = models.TextField(default="")
     author = models.TextField(default="")
     made_at = models.DateTimeField(default=timezone.now)
     undone_at = models.DateTimeField(null=True)
-    lost = models.BooleanField(default=False)  # its words were not found at the last replay
+    lost = models.BooleanField(default=False)  # its words were not found in a later transcript
 
     class Meta:
         ordering = ["id"]
+
+    def as_fix(self) -> Fix:
+        return Fix.at(self.address, self.action, self.value, self.lost)
 
 
 class Labelling(models.Model):
@@ -41,7 +50,7 @@ class Labelling(models.Model):
 
     meeting = models.ForeignKey(Meeting, models.PROTECT, related_name="labellings")
     author = models.TextField()
-    runs = models.JSONField(default=list)  # [{anchor, field, value}]
+    turns = models.JSONField(default=list)  # [[passage, section, role]], for each turn that the editor saw
     finished = models.BooleanField(default=False)
     saved_at = models.DateTimeField(auto_now=True)
 

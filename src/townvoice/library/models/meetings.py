@@ -4,12 +4,17 @@ import datetime
 from pathlib import Path
 
 from django.db import models
+from django.dispatch import Signal
 from django.utils import timezone
 
 from townvoice.library.folder import current_library
 from townvoice.sources import play_link
 
 STALE_AFTER = datetime.timedelta(days=7)
+
+# Sent inside the transaction, with the `meeting` and `carry`, which gives a `Passage` in the new transcript
+# or None. A receiver moves what it has attached to the words, and returns a line for each that it could not.
+transcript_replaced = Signal()
 
 
 class Town(models.Model):
@@ -83,7 +88,11 @@ class Meeting(models.Model):
     withheld_count = models.PositiveIntegerField(default=0)
     periods = models.JSONField(default=list)  # [{kind, start, end, first_turn, last_turn}]
     gaps = models.JSONField(default=list)  # [[start, end]] with no words
-    checked = models.BooleanField(default=False)  # an editor has been through all of it
+    checked = models.BooleanField(default=False)  # its log says that an editor has been through all of it
+    held = models.BooleanField(default=False)  # nothing of it is shown until an editor has looked
+    replaced = models.BooleanField(default=False)  # its first transcript has given way to another
+    analysis_version = models.TextField(default="")  # see `pipeline.analysis_version`
+    related_pending = models.BooleanField(default=False)  # the index of related passages is behind it
     revision = models.PositiveIntegerField(default=0)  # rises whenever what is published may have changed
     added_at = models.DateTimeField(default=timezone.now)
 
@@ -110,8 +119,14 @@ class Transcript(models.Model):
     meeting = models.OneToOneField(Meeting, models.CASCADE, primary_key=True)
     salience = models.BinaryField()  # as published
     full_salience = models.BinaryField()
-    found = models.BinaryField()  # the remarks as the model found them, unmasked
-    original = models.BinaryField()  # segments and turns before any correction: see `packing`
+    original = models.BinaryField()  # its words before any correction: see `store.blobs`
+
+
+class Sketch(models.Model):
+    """A sample of a meeting's phrases, to know another transcript of it by: see `analysing.sketching`."""
+
+    meeting = models.OneToOneField(Meeting, models.CASCADE, primary_key=True)
+    hashes = models.BinaryField()
 
 
 class AgendaItem(models.Model):

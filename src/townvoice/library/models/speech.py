@@ -1,19 +1,26 @@
-"""Turns and remarks. Their rows are written anew by every correction: refer to them by `Anchor` or id."""
+"""Turns and remarks. A remark keeps its row and id, but a turn is cut anew: refer to words by a `Passage`."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import ClassVar
 
 from django.db import models
 
 from townvoice import meeting as plain
-from townvoice.library.analysing.masking import excerpt
 from townvoice.library.models.meetings import AgendaItem, Meeting
+from townvoice.revision.masking import excerpt
+from townvoice.revision.places import Place
+from townvoice.revision.settling import remark_of
 
 
 class Turn(models.Model):
+    LABELS = ("section", "role", "kind", "confidence")
+
     meeting = models.ForeignKey(Meeting, models.CASCADE, related_name="turns", db_index=False)
     position = models.PositiveIntegerField()
+    begins = models.JSONField(default=list)  # a permanent place: see `edge`
     start = models.FloatField(null=True)
     end = models.FloatField(null=True)
     speaker = models.TextField(null=True)
@@ -24,7 +31,9 @@ class Turn(models.Model):
     remark_id = models.TextField(null=True)
     withheld = models.BooleanField(default=False)  # all of it
     masks = models.JSONField(default=list)  # [[start, end]] in `original`
+    name_masks = models.JSONField(default=list)  # the same, for names that bulk outputs hide as well
     original = models.TextField()  # corrected but unmasked: for editors only
+    original_speaker = models.TextField(null=True)
     clock = models.JSONField(default=list)
 
     class Meta:
@@ -35,6 +44,11 @@ class Turn(models.Model):
     def text(self) -> str:
         return self.excerpt(0, len(self.original))
 
+    @property
+    def edge(self) -> Place:
+        """The permanent place at which it begins."""
+        return tuple(self.begins)
+
     def excerpt(self, start: int, end: int) -> str:
         """The published words for a span of `original`, such as a sentence."""
         return excerpt(self.original, self.masks, start, end)
@@ -42,8 +56,8 @@ class Turn(models.Model):
     def as_plain(self) -> plain.Turn:
         """Unmasked."""
         clock = tuple((offset, seconds) for offset, seconds in self.clock)
-        labels = {name: getattr(self, name) for name in ("section", "role", "kind", "confidence")}
-        return plain.Turn(self.original, self.start, self.end, self.speaker, clock, **labels)
+        labels = {name: getattr(self, name) for name in self.LABELS}
+        return plain.Turn(self.original, self.start, self.end, self.original_speaker, clock, **labels)
 
 
 class PublishedRemarks(models.Manager["Remark"]):
@@ -54,6 +68,12 @@ class PublishedRemarks(models.Manager["Remark"]):
 class Remark(models.Model):
     """`objects` and `meeting.remarks` leave out what is withheld; `everything` is for editors."""
 
+    # The fields of `meeting.Remark` that are stored, each in the column of its name.
+    ANALYSED = (
+        "kind", "start", "end", "speaker", "name", "confidence", "text", "turns",
+        "topic", "topic_confidence", "runner_up", "gist", "item", "stance", "stance_evidence",
+    )  # fmt: skip
+
     id = models.TextField(primary_key=True)  # stable: see `published.find_remark`
     meeting = models.ForeignKey(Meeting, models.CASCADE, related_name="remarks")
     key = models.BigIntegerField(unique=True)  # orders by date, meeting and time; its row in the index
@@ -62,11 +82,15 @@ class Remark(models.Model):
     end = models.FloatField(null=True)
     speaker = models.TextField(null=True)
     name = models.TextField(null=True)
+    original_name = models.TextField(null=True)  # even if it is hidden: for editors only
     confidence = models.FloatField()
     topic = models.TextField(null=True)
     topic_confidence = models.FloatField(null=True)
     runner_up = models.TextField(null=True)
     agenda_item = models.ForeignKey(AgendaItem, models.SET_NULL, null=True, related_name="remarks")
+    item = models.PositiveIntegerField(null=True)  # its position among the meeting's items
+    stance = models.TextField(default="none")
+    stance_evidence = models.TextField(null=True)
     verified = models.BooleanField(default=False)  # an editor checked the words against the recording
     corrected = models.BooleanField(default=False)  # an editor changed something in it
     withheld = models.BooleanField(default=False)
@@ -75,6 +99,8 @@ class Remark(models.Model):
     last_word = models.PositiveIntegerField()
     gist = models.TextField(null=True)
     text = models.TextField()
+    nameless_gist = models.TextField(null=True)  # for bulk outputs, with speakers' names masked as well
+    nameless_text = models.TextField(default="")
 
     objects: ClassVar[PublishedRemarks] = PublishedRemarks()
     everything: ClassVar[models.Manager[Remark]] = models.Manager()
@@ -88,3 +114,11 @@ class Remark(models.Model):
             ),
             models.Index(fields=["verified", "confidence"], name="remark_review"),
         ]
+
+    def as_plain(self, turns: Sequence[plain.Turn]) -> plain.Remark:
+        """Return it with its words, name and speaker unmasked, given the meeting's unmasked turns."""
+        spoken = remark_of("", turns, self.turns)
+        stored = {
+            name: getattr(self, name) for name in set(self.ANALYSED) - {"text", "speaker", "turns", "name"}
+        }
+        return replace(spoken, name=self.original_name, **stored)

@@ -8,11 +8,12 @@ from functools import cached_property
 
 from townvoice.errors import TownVoiceError
 from townvoice.library.folder import current_library
-from townvoice.library.models import Meeting, Remark, Status, Transcript, Turn
+from townvoice.library.models import Action, Meeting, Remark, Status, Transcript, Turn
 from townvoice.library.store.transactions import snapshot
 from townvoice.privacy import MASK
 from townvoice.revision.anchors import CONTEXT, Anchor
-from townvoice.revision.words import Words
+from townvoice.revision.places import Passage
+from townvoice.revision.revised import Revised
 from townvoice.salience import Salience
 from townvoice.salience.result import seconds
 from townvoice.spans import TurnSpan
@@ -57,6 +58,7 @@ class View:
             self.turns = list(Turn.objects.filter(meeting=meeting))
             self.remarks = list(self.meeting.remarks.select_related("agenda_item"))
             self.salience = salience(meeting)
+            self._rewordings = list(self.meeting.corrections.filter(action=Action.WORDS, undone_at=None))
 
     @cached_property
     def sentences(self) -> list[Sentence]:
@@ -66,20 +68,22 @@ class View:
         ]
 
     @cached_property
-    def _words(self) -> Words:
-        return Words([turn.as_plain() for turn in self.turns])
+    def revised(self) -> Revised:
+        """Its unmasked words, and their permanent places."""
+        fixes = [entry.as_fix() for entry in self._rewordings]
+        return Revised([turn.as_plain() for turn in self.turns], [turn.edge for turn in self.turns], fixes)
 
-    def anchor(self, span: TurnSpan) -> Anchor:
-        """For a sentence's span, or any other."""
-        passage = self._words.of_span(span) if 0 <= span.turn < len(self.turns) else None
-        if not passage:
+    def anchor(self, span: TurnSpan) -> Passage:
+        """Return a permanent address for a sentence's span, or any other. It holds no words."""
+        words = self.revised.of_span(span) if 0 <= span.turn < len(self.turns) else None
+        if not words:
             raise TownVoiceError(f"{self.meeting}: there are no words at that place. Reload the meeting.")
-        return Anchor.over(self._words, passage)
+        return self.revised.passage_around(words)
 
-    def quote(self, anchor: Anchor) -> Quote | None:
-        """None if its words are gone. The anchor's own words are never shown: they may be hidden."""
-        words = self._words
-        if not (passage := anchor.find(words)):
+    def quote(self, anchor: Passage) -> Quote | None:
+        """Return the published words at an address, or None if they are gone."""
+        words = self.revised
+        if not (passage := words.positions(anchor)):
             return None
         before, after = (
             words.clip(passage.start - CONTEXT, passage.start),
@@ -89,9 +93,10 @@ class View:
         hidden = not any(map(str.isalnum, text.replace(MASK, ""))) and MASK in text
         return Quote(words.spans(passage), text, prefix, suffix, words.seconds(passage.start), hidden)
 
-    def sentence_of(self, anchor: Anchor) -> Sentence | None:
-        """The sentence that holds most of the anchor's words."""
-        spans = {span.turn: span for span in anchor.resolve(self._words)}
+    def sentence_of(self, anchor: Passage | Anchor) -> Sentence | None:
+        """Return the sentence that holds most of the words at an address, or of an imported quotation."""
+        words = anchor.find(self.revised) if isinstance(anchor, Anchor) else self.revised.positions(anchor)
+        spans = {span.turn: span for span in self.revised.spans(words)}
 
         def shared(sentence: Sentence) -> int:
             span = spans[sentence.span.turn]
@@ -119,7 +124,9 @@ def find_remark(id: str) -> Remark | Meeting | None:
     key, _, word = id.partition("-")
     if not (word.isascii() and word.isdigit() and len(word) < 9):
         return None
-    successor = remarks.filter(meeting__key=key, first_word__lte=int(word), last_word__gte=int(word)).first()
+    # In another transcript, that word may be someone else's.
+    same_words = remarks.filter(meeting__key=key, meeting__replaced=False)
+    successor = same_words.filter(first_word__lte=int(word), last_word__gte=int(word)).first()
     return successor or Meeting.objects.filter(key=key, status=Status.ANALYSED).first()
 
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 
 from django.db import connection
 
-from townvoice.library.analysing.masking import excerpt
 from townvoice.library.models import Meeting, Remark, Turn
 from townvoice.privacy import MASK
+from townvoice.revision.masking import excerpt
 from townvoice.revision.words import JAPANESE
 from townvoice.sentences import ends_sentence
 

@@ -69,7 +69,12 @@ def _delete(meeting: Meeting) -> None:
         Transcript.objects.filter(meeting=meeting).delete()
         emptied = {"words": 0, "remark_count": 0, "withheld_count": 0, "periods": [], "gaps": [], "model": ""}
         row.update(
-            status=Status.REMOVED, checked=False, recording="", revision=meeting.revision + 1, **emptied
+            status=Status.REMOVED,
+            checked=False,
+            held=False,
+            recording="",
+            revision=meeting.revision + 1,
+            **emptied,
         )
 
 

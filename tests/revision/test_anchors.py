@@ -1,12 +1,7 @@
-import random
-
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from tests.library.factories import LINES, turns
 from townvoice.revision.anchors import Anchor
-from townvoice.revision.replay import Edit, replay
 from townvoice.revision.words import Words
 from townvoice.spans import TurnSpan
 
@@ -15,10 +10,15 @@ WHOLE = " ".join(TEXTS)
 QUOTE = "Drivers race past the children every morning"
 
 
+def over(words, passage):
+    before, after = words.clip(passage.start - 12, passage.start), words.clip(passage.stop, passage.stop + 12)
+    return Anchor(*map(words.text, (passage, before, after)), words.seconds(passage.start), passage.start)
+
+
 def anchor(words, quote, occurrence=0):
     turn = [at for at, turn in enumerate(words.turns) if quote in turn.text][occurrence]
     start = words.turns[turn].text.index(quote)
-    return Anchor.over(words, words.of_span(TurnSpan(turn, start, start + len(quote))))
+    return over(words, words.of_span(TurnSpan(turn, start, start + len(quote))))
 
 
 def edited(old, new):
@@ -52,12 +52,12 @@ def test_repeats_are_told_apart(clock):
     script = ["Is there a motion? Moved and seconded. All in favor say aye. The motion carries."] * 30
     made = anchor(Words(turns(*script, clock=clock)), "All in favor", occurrence=17)
     later = Words(turns("Order, please. " + script[0], *script[1:], clock=clock))
-    assert [span.turn for span in made.resolve(later)] == [17]
+    assert [span.turn for span in later.spans(made.find(later))] == [17]
 
 
 def test_a_long_passage_is_found_by_its_ends():
     words = Words(turns(*TEXTS))
-    made = Anchor.over(words, words.of_turns(2, 6))
+    made = over(words, words.of_turns(2, 6))
     later = Words(turns("Welcome.", *edited("landlord", "new landlady")))
     assert made.find(later) == later.of_turns(3, 7)
 
@@ -80,38 +80,4 @@ def test_an_imported_selector_resolves(made, expected):
 def test_japanese_needs_no_spaces():
     made = anchor(Words(turns("保育園の待機児童について質問します。駅の前は危険です。")), "待機児童")
     later = Words(turns("次に、", "保育園の待機児童について", "質問します。駅の前は危険です。"))
-    assert made.resolve(later) == [TurnSpan(1, 4, 8)]
-
-
-@pytest.mark.parametrize("clock", [True, False])
-def test_a_redaction_whose_words_are_lost_hides_their_surroundings(clock):
-    filler = [f"Filler number {at} of no interest at all to anyone here." for at in range(80)]
-    made = anchor(Words(turns(*filler[:40], TEXTS[3], *filler[40:], clock=clock)), "Barnaby Thistlewood")
-    misheard = "bar nab he this will would and so on " * 8
-    before, after = ["Other words entirely, and just as many of them as before."], ["Nothing like the rest."]
-    state = replay(turns(*before * 40, misheard, *after * 80, clock=clock), [Edit(1, "redact", made)])
-    [(_, hidden)] = state.marked("redact")
-    assert state.lost == {1}
-    assert 40 in state.words.turns_of(hidden)
-    assert 0 not in state.words.turns_of(hidden)
-
-
-@given(st.integers(0, 10**6))
-def test_a_redaction_holds_through_any_splits_joins_and_fixes(seed):
-    chance = random.Random(seed)
-    original = turns(*TEXTS, clock=seed % 2)
-    edits = [Edit(0, "redact", anchor(Words(original), "Barnaby Thistlewood"))]
-    for id in range(1, 9):
-        words = replay(original, edits).words
-        start = chance.randrange(len(words.tokens) - 3)
-        passage = range(start, start + chance.randint(1, 3))
-        action = chance.choice(["split", "join", "words"])
-        edits.append(Edit(id, action, Anchor.over(words, passage), f" {words.text(passage)} um "))
-    undone = chance.choice(edits[1:])
-    recut = turns(*WHOLE.split(". "), clock=False)
-    for base in (original, recut):
-        state = replay(base, [edit for edit in edits if edit is not undone])
-        hidden = {word for _, passage in state.marked("redact") for word in passage}
-        secret = {at for at, token in enumerate(state.words.tokens) if token in ("barnaby", "thistlewood")}
-        assert secret <= hidden
-        assert len(state.origins) == len(state.words.tokens)
+    assert later.spans(made.find(later)) == [TurnSpan(1, 4, 8)]

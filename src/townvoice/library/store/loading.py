@@ -1,0 +1,70 @@
+"""Reads what is stored about one meeting, at one moment, in order to change it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from townvoice import meeting as plain
+from townvoice.errors import TownVoiceError
+from townvoice.library.analysing.preparing import Earlier, Material
+from townvoice.library.models import Correction, Meeting, Remark, Transcript, Turn
+from townvoice.library.store.blobs import unpack_original
+from townvoice.library.store.results import load_results
+from townvoice.library.store.transactions import snapshot
+from townvoice.revision.fixes import Fix
+from townvoice.revision.revised import Revised
+
+
+@dataclass(frozen=True)
+class Stored:
+    """It holds unmasked words."""
+
+    meeting: Meeting
+    transcript: Transcript
+    turns: list[Turn]
+    remarks: list[Remark]  # withheld ones too
+    log: list[Correction]  # undone entries too
+
+    @cached_property
+    def fixes(self) -> list[Fix]:
+        """Those that are in force."""
+        return [entry.as_fix() for entry in self.log if not entry.undone_at]
+
+    @cached_property
+    def revised(self) -> Revised:
+        return Revised(
+            [turn.as_plain() for turn in self.turns], [turn.edge for turn in self.turns], self.fixes
+        )
+
+    @cached_property
+    def material(self) -> Material:
+        original, document = unpack_original(self.transcript.original), self.meeting.kind == "document"
+        return Material(original, self.fixes, document, load_results(self.meeting.key))
+
+    @cached_property
+    def earlier(self) -> Earlier:
+        meeting, turns = self.meeting, self.revised.turns
+        remarks = tuple(remark.as_plain(turns) for remark in self.remarks)
+        analysed = plain.Meeting(
+            str(meeting), (), meeting.language, meeting.origin, turns, remarks, meeting.model
+        )
+        masks = [turn.masks for turn in self.turns]
+        return Earlier(analysed, self.revised.edges, masks, bytes(self.transcript.full_salience))
+
+    def is_current(self) -> bool:
+        """Return whether the meeting is still as it was read. Ask inside `writing()`."""
+        meeting = self.meeting
+        return Meeting.objects.filter(pk=meeting.pk, key=meeting.key, revision=meeting.revision).exists()
+
+
+def load(meeting: Meeting) -> Stored:
+    with snapshot():
+        transcript = Transcript.objects.filter(meeting=meeting.pk).select_related("meeting__town").first()
+        if transcript is None:
+            raise TownVoiceError(
+                f"{meeting}: the library has no words for it. It may just have been removed."
+            )
+        now = transcript.meeting
+        remarks = Remark.everything.filter(meeting=now)
+        return Stored(now, transcript, list(now.turns.all()), list(remarks), list(now.corrections.all()))

@@ -1,0 +1,107 @@
+"""The one published view of an analysed meeting. Every page, feed and export is made from it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from townvoice import privacy
+from townvoice.meeting import CUT, Meeting, Remark
+from townvoice.revision.fixes import LABELS, of_action, quote_digest
+from townvoice.revision.masking import Masking, Masks, excerpt
+from townvoice.revision.revised import Revised
+from townvoice.revision.settling import fixed_remarks
+from townvoice.revision.words import overlap
+from townvoice.spans import Span
+
+CORRECTING = (*LABELS, "name", "topic", "words", "split", "join", "remark")
+QUOTES = ("gist", "stance_evidence")  # the fields of a remark that repeat some of its words
+
+
+@dataclass(frozen=True, slots=True)
+class PublishedRemark:
+    remark: Remark  # with nothing hidden left in it
+    original_name: str | None  # for editors only
+    nameless_text: str  # for bulk outputs, in which speakers' names are masked as well
+    nameless_gist: str | None
+    first_word: int  # its position among the words as first read
+    last_word: int
+    withheld: bool
+    verified: bool
+    corrected: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Published:
+    """`masks`, `name_masks` and `speakers` have an entry for each turn."""
+
+    masks: Sequence[Sequence[Span]]
+    name_masks: Sequence[Sequence[Span]]  # hidden as well in bulk outputs
+    speakers: Sequence[str | None]
+    remarks: Sequence[PublishedRemark]
+    held: bool  # everything is hidden, until an editor has looked at a new transcript
+    checked: bool
+
+
+def publish(meeting: Meeting, revised: Revised, found: privacy.Masks) -> Published:
+    """Return what anyone may see of a meeting, given its fixes and the personal details found in it."""
+    masking = Masking(meeting, revised, found)
+    both = [[*details, *names] for details, names in zip(masking.masks, masking.name_masks, strict=True)]
+    verified = {
+        at
+        for fix, at in fixed_remarks(meeting, revised, "verify")
+        if fix.seen == quote_digest(meeting.remarks[at].text, meeting.remarks[at].name)
+    }
+    corrected = [
+        revised.positions(passage)
+        for fix in of_action(revised.fixes, *CORRECTING)
+        for passage in fix.passages
+    ]
+    remarks = []
+    for at, remark in enumerate(meeting.remarks):
+        withheld, extent = (
+            remark.turns in masking.withheld,
+            revised.of_turns(remark.turns[0], remark.turns[-1]),
+        )
+        shown, nameless = (_masked(remark, meeting, masks, withheld) for masks in (masking.masks, both))
+        labels = {masking.speakers[turn] for turn in remark.turns}
+        remarks.append(
+            PublishedRemark(
+                replace(
+                    shown,
+                    name=masking.name(remark),
+                    speaker=remark.speaker if remark.speaker in labels else None,
+                ),
+                remark.name,
+                nameless.text,
+                nameless.gist,
+                first_word=revised.places[extent[0]][0],
+                last_word=revised.places[extent[-1]][0],
+                withheld=withheld,
+                verified=at in verified,
+                corrected=any(overlap(words, extent) for words in corrected),
+            )
+        )
+    checked = any(not fix.lost for fix in of_action(revised.fixes, "check"))
+    return Published(masking.masks, masking.name_masks, masking.speakers, remarks, masking.held, checked)
+
+
+def _masked(remark: Remark, meeting: Meeting, masks: Sequence[Masks], withheld: bool) -> Remark:
+    """Return the remark with the masks applied to its text, and to each quote from it."""
+    quotes: dict[str, Any] = dict.fromkeys(QUOTES)
+    if withheld:
+        return replace(remark, text=privacy.MASK, **quotes)
+    text, spans = "", []
+    for previous, turn in zip((None, *remark.turns), remark.turns, strict=False):
+        if previous is not None:
+            text += " " if turn == previous + 1 else f" {CUT} "
+        spans += [(len(text) + start, len(text) + end) for start, end in masks[turn]]
+        text += meeting.turns[turn].text
+    quotes = {name: _masked_quote(getattr(remark, name), text, spans) for name in QUOTES}
+    return replace(remark, text=excerpt(text, spans), **quotes)
+
+
+def _masked_quote(quote: str | None, text: str, spans: Sequence[Span]) -> str | None:
+    if not quote or not spans:
+        return quote
+    start = text.find(quote)
+    return excerpt(text, spans, start, start + len(quote)) if start >= 0 else None
