@@ -1,13 +1,14 @@
 """Sentence embeddings from MiniLM, on ONNX Runtime."""
 
 from collections.abc import Callable, Sequence
-from functools import cache, lru_cache
+from functools import cache
 from itertools import accumulate, zip_longest
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from townvoice.cache import cached
 from townvoice.errors import TownVoiceError
 from townvoice.hub import fetch_model
 
@@ -25,7 +26,9 @@ Vectors = NDArray[np.float32]
 
 def embed(texts: Sequence[str]) -> Vectors:
     """A unit vector for the first 256 word pieces of each English text."""
-    vectors = [_embed_one(text[: MOST_TOKENS * LONGEST_TOKEN]) for text in texts]
+    read = [text[: MOST_TOKENS * LONGEST_TOKEN].encode(errors="replace").decode() for text in texts]
+    packed = cached(f"embed {MODEL}", read, lambda new: [_embed_one(text).tobytes() for text in new])
+    vectors = [np.frombuffer(each, np.float32) for each in packed]
     return unit(np.array(vectors).reshape(len(texts), DIMENSIONS))
 
 
@@ -61,14 +64,13 @@ def _pieces(words: Sequence[str], size: int) -> list[str]:
     return [" ".join(words[at * len(words) // count : (at + 1) * len(words) // count]) for at in range(count)]
 
 
-@lru_cache(maxsize=2048)  # a meeting is read again after each correction
 def _embed_one(text: str) -> Vectors:
     # Never in batches: 8-bit activations are scaled per batch, so a vector would depend on its neighbours.
     tokenizer, session = _model()
-    *tokens, closing = tokenizer.encode(text.encode(errors="replace").decode()).ids
+    *tokens, closing = tokenizer.encode(text).ids
     ids = np.array([[*tokens[: MOST_TOKENS - 1], closing]], np.int64)
     inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-    return np.asarray(session.run(None, inputs)[0][0].mean(axis=0))
+    return np.asarray(session.run(None, inputs)[0][0].mean(axis=0), np.float32)
 
 
 @cache

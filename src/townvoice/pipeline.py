@@ -30,6 +30,7 @@ class Analysis:
     meeting: Meeting
     salience: Salience
     revised: Revised  # the permanent place of each of its words
+    agenda: Agenda | None = None
 
     @cached_property
     def published(self) -> Published:
@@ -37,7 +38,8 @@ class Analysis:
         from townvoice import privacy
         from townvoice.revision.publishing import publish
 
-        return publish(self.meeting, self.revised, privacy.find_masks(self.meeting))
+        found = privacy.find_masks(self.meeting, self.agenda.text if self.agenda else "")
+        return publish(self.meeting, self.revised, found)
 
 
 def load(
@@ -100,8 +102,10 @@ def recap(
 def analyze(
     meeting: Meeting,
     *,
+    agenda: Agenda | None = None,
     fixes: Sequence[Fix] = (),
     model: remarks.Model | None = None,
+    recap_model: RecapModel | None = None,
     pins: Sequence[remarks.Pin] = (),
     taxonomy: Taxonomy | None = None,
     document: bool = False,
@@ -113,6 +117,7 @@ def analyze(
     remarks. `earlier` are the turns and salience of the last analysis: they save time, and change nothing.
     """
     from townvoice import salience
+    from townvoice.agenda import recap_meeting
     from townvoice.revision import settling
     from townvoice.revision.replay import revise
 
@@ -121,7 +126,8 @@ def analyze(
         meeting = remarks.find_remarks(meeting, model=model, pins=[*settling.label_pins(revised), *pins])
         meeting = settling.with_settled_names(settling.with_settled_remarks(meeting, revised), revised)
         meeting = settling.with_settled_topics(with_topics(meeting, taxonomy), revised)
-    return Analysis(meeting, salience.measure(meeting, previous=earlier), revised)
+        meeting = recap_meeting(meeting, agenda=agenda, model=recap_model)
+    return Analysis(meeting, salience.measure(meeting, previous=earlier), revised, agenda)
 
 
 def with_turns(meeting: Meeting, model: remarks.Model | None = None, *, document: bool = False) -> Meeting:

@@ -72,6 +72,17 @@ def add(
         bool,
         typer.Option("--update", help="Give meetings that are already stored this date, body and so on."),
     ] = False,
+    replacing: Annotated[
+        str | None,
+        typer.Option(
+            "--replace",
+            metavar="ID",
+            help="Put this transcript in place of that meeting's. Its fixes and posts stay.",
+        ),
+    ] = None,
+    separate: Annotated[
+        bool, typer.Option("--separate", help="Add it even if it is another transcript of a stored meeting.")
+    ] = False,
     document: Annotated[
         bool, typer.Option("--document", help="These are agendas, reports or articles, for related passages.")
     ] = False,
@@ -97,7 +108,11 @@ def add(
 
     kind = "document" if document else "meeting"
     defaults = Entry("", town, body, typed_date(date) if date else None, title, place_code, kind, play_url)
-    entries = find_entries(inputs, replace(defaults, agenda=agenda))
+    entries = find_entries(inputs, replace(defaults, agenda=agenda, separate=separate))
+    if replacing and (len(entries) != 1 or separate):
+        raise TownVoiceError(
+            "--replace takes one transcript, recording or URL, and does not go with --separate."
+        )
     if agenda and len(entries) > 1:
         raise TownVoiceError(
             f"--agenda is for one meeting, and there are {len(entries)}. Put each agenda beside its meeting, "
@@ -108,12 +123,18 @@ def add(
             f'None of the {len(entries)} inputs has a town. Give one, as in --town "Lansing, MI". '
             "For several towns, add a CSV file that has the columns input and town."
         )
-    open_library(library)
+    open_library(library, create=not replacing, publishing=False)
     from townvoice.library import adding
     from townvoice.library.analysing.settings import Listening
 
     listening = Listening(speech_options(whisper, embedder, language, vocabulary, device, draft), bool(draft))
     with progress_bar() as progress:
+        if replacing:
+            from townvoice.library.queries import get_meeting
+
+            meeting = get_meeting(replacing)
+            say(adding.replace_with(meeting, entries[0], listening=listening, progress=progress).message)
+            return
         missed = report(
             adding.add(
                 entries, jobs=jobs, cluster=cluster, listening=listening, progress=progress, update=update

@@ -63,7 +63,9 @@ def edit(
     ids: Annotated[list[str], typer.Argument(metavar="ID...", help=IDS)],
     town: Annotated[str | None, typer.Option(metavar="NAME", help="The right town.")] = None,
     body: Annotated[str | None, typer.Option(metavar="NAME", help="The right council or board.")] = None,
-    date: Annotated[str | None, typer.Option("--date", metavar="DATE", help="The right date.")] = None,
+    date: Annotated[
+        str | None, typer.Option("--date", metavar="DATE", help='The right date, or "" for none.')
+    ] = None,
     title: Annotated[str | None, typer.Option(metavar="TEXT", help="The right title.")] = None,
     place_code: Annotated[str, typer.Option(metavar="CODE", help="The town's code.")] = "",
     play_url: Annotated[str | None, typer.Option(metavar="URL", help="The town's own recording.")] = None,
@@ -78,7 +80,14 @@ def edit(
     day = typed_date(date) if date else None
     for meeting in [get_meeting(id) for id in ids]:
         upkeep.edit(
-            meeting, town=town, body=body, title=title, date=day, play_url=play_url, place_code=place_code
+            meeting,
+            town=town,
+            body=body,
+            title=title,
+            date=day,
+            undated=date == "",
+            play_url=play_url,
+            place_code=place_code,
         )
         say(f"{meeting.key} is now {meeting}.")
 

@@ -13,6 +13,7 @@ from townvoice.library.adding.again import apply_details, details_note, other_to
 from townvoice.library.adding.copies import near_copy
 from townvoice.library.adding.dating import Names, date_note
 from townvoice.library.adding.describing import described, rows_for, save_with_agenda
+from townvoice.library.analysing.agendas import agenda_file
 from townvoice.library.analysing.settings import AnalysisSettings, Listening
 from townvoice.library.analysing.sketching import fingerprint
 from townvoice.library.analysing.work import Analysed, analyse_entry
@@ -32,7 +33,7 @@ Task = tuple[Entry, str]  # and its identity: the platform's id, or a digest of 
 @dataclass(frozen=True, slots=True)
 class Outcome:
     entry: Entry
-    state: str  # "added", "known", "failed" or "no recording"
+    state: str  # "added", "known", "replaced", "failed" or "no recording"
     meeting: Meeting | None = None
     message: str = ""
     differs: bool = False  # it is known, but under other details than the entry gives, and those were kept
@@ -57,6 +58,8 @@ def add(
         if meeting and outcome.state == "known":
             applied, refused = apply_details(entry, meeting, overwrite=update)
             note = details_note(entry, meeting, applied, refused)
+            if entry.agenda and meeting.status == Status.ANALYSED:
+                note = f"{note} {upkeep.set_agenda(meeting, entry.agenda, overwrite=update)}".strip()
             outcome = replace(outcome, message=f"{outcome.message} {note}".strip(), differs=bool(refused))
         elif meeting and outcome.state == "added":
             outcome = replace(outcome, message=f"{outcome.message} {other_town_note(meeting)}".strip())
@@ -75,7 +78,7 @@ def _add(
     repeats, names, towns = [], Names(), TownNames()
     for entry in entries:
         try:
-            entry, identity = _identified(entry)
+            entry, identity = identified(entry)
             entry = replace(entry, town=towns.settle(entry.town, entry.place_code, identity))
         except (TownVoiceError, OSError) as error:
             yield _failure(entry, error)
@@ -119,7 +122,7 @@ def keep(entry: Entry, analysed: Analysed, identity: str = "") -> Outcome:
         ends = [turn.end for turn in analysed.prepared.meeting.turns if turn.end is not None]
         meeting.duration, meeting.gaps = meeting.duration or max(ends, default=None), reading.gaps
         save_with_agenda(meeting, entry)
-        store_words(meeting, reading.original)
+        store_words(meeting, reading.original, reading.agenda)
         store(meeting, analysed.prepared, afresh=True)
     return Outcome(entry, "added", meeting, _notes(reading.note, meeting))
 
@@ -155,7 +158,7 @@ def _notes(note: str, meeting: Meeting) -> str:
     return " ".join(filter(None, [note, date_note(meeting), unrelated]))
 
 
-def _identified(entry: Entry) -> Task:
+def identified(entry: Entry) -> Task:
     """With its URL looked up, and what tells that it has been had before."""
     if entry.fault:
         raise TownVoiceError(entry.fault)
@@ -201,8 +204,9 @@ def _analysed(
     def job(task: Task) -> Job[Task, list[Analysed]]:
         entry = task[0]
         content = entry.input.read_bytes() if cluster and isinstance(entry.input, Path) else None
+        agenda = agenda_file(entry.agenda) if cluster and entry.agenda else None
         return task, partial(
-            analyse_entry, entry, settings, content, None if cluster or processes > 1 else progress
+            analyse_entry, entry, settings, content, None if cluster or processes > 1 else progress, agenda
         )
 
     # Recordings are transcribed one at a time, so more processes would not help them.

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from townvoice import cache, pipeline, related
+from townvoice.agenda import Agenda
 from townvoice.library.analysing.settings import AnalysisSettings
-from townvoice.meeting import Meeting, Turn
+from townvoice.meeting import Meeting
 from townvoice.revision.fixes import Fix
 from townvoice.revision.masking import Masks, blanked
 from townvoice.revision.places import Place
@@ -24,6 +26,7 @@ class Material:
     """What a meeting is analysed from."""
 
     original: Meeting
+    agenda: Agenda | None = None
     fixes: Sequence[Fix] = ()
     document: bool = False
     results: Results = field(default_factory=dict)
@@ -35,8 +38,8 @@ class Earlier:
 
     meeting: Meeting
     edges: Sequence[Place]
-    masks: Sequence[Masks]
     salience: bytes  # unmasked
+    subjects_digest: str
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,7 @@ class Subjects:
     full_salience: bytes
     salience: bytes  # as published
     passages: related.Passages
+    digest: str  # of all that they were made from
 
 
 @dataclass(frozen=True)
@@ -77,8 +81,10 @@ def prepare(material: Material, settings: AnalysisSettings, earlier: Earlier | N
     with cache.kept_in(results := ResultsUsed(material.results)):
         analysis = pipeline.analyze(
             material.original,
+            agenda=material.agenda,
             fixes=material.fixes,
             model=settings.model,
+            recap_model=settings.recap_model,
             taxonomy=settings.taxonomy,
             document=material.document,
             earlier=(earlier.meeting.turns, Salience.from_bytes(earlier.salience)) if earlier else None,
@@ -90,7 +96,9 @@ def mask_again(material: Material, earlier: Earlier) -> Prepared:
     """Hide what must be hidden over the stored analysis. It needs no remarks model, and no topics."""
     revised = Revised(earlier.meeting.turns, earlier.edges, material.fixes)
     with cache.kept_in(results := ResultsUsed(material.results)):
-        analysis = pipeline.Analysis(earlier.meeting, Salience.from_bytes(earlier.salience), revised)
+        analysis = pipeline.Analysis(
+            earlier.meeting, Salience.from_bytes(earlier.salience), revised, material.agenda
+        )
         return _prepared(analysis, results, earlier)
 
 
@@ -103,21 +111,18 @@ def related_passages(meeting: Meeting, masks: Sequence[Masks], shown: Salience) 
 
 def _prepared(analysis: pipeline.Analysis, results: ResultsUsed, earlier: Earlier | None) -> Prepared:
     meeting, published, subjects = replace(analysis.meeting, segments=()), analysis.published, None
-    if not earlier or _speech(meeting.turns, published.masks) != _speech(
-        earlier.meeting.turns, earlier.masks
-    ):
+    digest = _subjects_digest(meeting, published.masks)
+    if not earlier or digest != earlier.subjects_digest:
         hidden = (TurnSpan(turn, *span) for turn, spans in enumerate(published.masks) for span in spans)
         shown = analysis.salience.without(hidden)
         passages = related_passages(meeting, published.masks, shown)
-        subjects = Subjects(analysis.salience.to_bytes(), shown.to_bytes(), passages)
+        subjects = Subjects(analysis.salience.to_bytes(), shown.to_bytes(), passages, digest)
     return Prepared(
         meeting, analysis.revised.edges, published, subjects, results.used, pipeline.analysis_version()
     )
 
 
-def _speech(turns: Sequence[Turn], masks: Sequence[Masks]) -> list[object]:
-    """Return all that salience and related passages depend on."""
-    return [
-        (turn.text, turn.start, turn.end, turn.speaker, [tuple(span) for span in own])
-        for turn, own in zip(turns, masks, strict=True)
-    ]
+def _subjects_digest(meeting: Meeting, masks: Sequence[Masks]) -> str:
+    """Return a digest of all that salience and related passages depend on."""
+    turns = [(turn.text, turn.start, turn.end, turn.speaker, turn.clock) for turn in meeting.turns]
+    return hashlib.sha256(repr((turns, masks, [item.words for item in meeting.items])).encode()).hexdigest()

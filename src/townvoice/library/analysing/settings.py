@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
-from townvoice import remarks, speech, topics
+from townvoice import agenda, remarks, speech, topics
 from townvoice.library.folder import Library
 
 Files = tuple[tuple[str, bytes], ...]
@@ -40,6 +40,10 @@ class AnalysisSettings:
     def model(self) -> remarks.Model:
         return _unpack_model(self.model_files)[0] if self.model_files else remarks.load_model()
 
+    @property
+    def recap_model(self) -> agenda.RecapModel:
+        return _unpack_model(self.model_files)[1] if self.model_files else agenda.load_model()
+
 
 @lru_cache(maxsize=1)
 def _read_model(folder: Path, versions: tuple[tuple[Path, int], ...]) -> Files:
@@ -48,11 +52,11 @@ def _read_model(folder: Path, versions: tuple[tuple[Path, int], ...]) -> Files:
 
 
 @lru_cache(maxsize=1)
-def _unpack_model(files: Files) -> tuple[remarks.Model, object]:
+def _unpack_model(files: Files) -> tuple[remarks.Model, agenda.RecapModel, object]:
     """The scratch folder lasts as long as the model is cached, since parts of it load on first use."""
     scratch = tempfile.TemporaryDirectory()
     for name, content in files:
         path = Path(scratch.name, name)
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content)
-    return remarks.load_model(Path(scratch.name)), scratch
+    return remarks.load_model(Path(scratch.name)), agenda.load_model(Path(scratch.name)), scratch

@@ -12,7 +12,9 @@ from filelock import FileLock
 from platformdirs import user_cache_path
 
 from townvoice import pipeline, readers, speech
+from townvoice.agenda import Agenda
 from townvoice.errors import TownVoiceError
+from townvoice.library.analysing.agendas import AgendaFile, agenda_file, listed_agenda
 from townvoice.library.analysing.preparing import Material, Prepared, prepare
 from townvoice.library.analysing.settings import AnalysisSettings
 from townvoice.library.entries import Entry
@@ -29,6 +31,7 @@ class Reading:
     original: Meeting
     listing: Listing | None = None
     note: str = ""
+    agenda: Agenda | None = None
 
     @property
     def gaps(self) -> list[tuple[float, float]]:
@@ -46,9 +49,13 @@ def analyse_entry(
     settings: AnalysisSettings,
     content: bytes | None = None,
     progress: speech.Progress | None = None,
+    agenda: AgendaFile | None = None,
 ) -> list[Analysed]:
-    """Read and analyse each meeting of an entry. `content` stands for a file that this machine cannot see."""
-    readings = read_entry(entry, settings, content, progress)
+    """Read and analyse each meeting of an entry.
+
+    `content` and `agenda` stand for its files, where this machine cannot see them.
+    """
+    readings = read_entry(entry, settings, content, progress, agenda)
     return [analyse(reading, settings, document=entry.kind == "document") for reading in readings]
 
 
@@ -57,6 +64,7 @@ def read_entry(
     settings: AnalysisSettings,
     content: bytes | None = None,
     progress: speech.Progress | None = None,
+    agenda: AgendaFile | None = None,
 ) -> list[Reading]:
     """Fetch, read or transcribe an entry."""
     with _on_disk(entry, content, progress) as (path, fetched):
@@ -66,6 +74,7 @@ def read_entry(
             )
         except TownVoiceError as error:
             raise TownVoiceError(str(error).replace(str(path), str(entry))) from None
+        given, note = agenda or agenda_file(entry.agenda or (fetched.agenda_file if fetched else None))
     if fetched and len(found) > 1:
         raise TownVoiceError(f"{entry}: it holds {len(found)} meetings. Download it, and add the file.")
     for meeting in found:
@@ -73,13 +82,14 @@ def read_entry(
             raise TownVoiceError(
                 f"{meeting.name}: no speech was found in it. Check that it is the right file."
             )
-    return [
-        Reading(meeting, fetched.listing, fetched.note) if fetched else Reading(meeting) for meeting in found
-    ]
+    if not fetched:
+        return [Reading(meeting, None, note, given) for meeting in found]
+    listed = listed_agenda((item.title, item.start) for item in fetched.listing.agenda)
+    return [Reading(found[0], fetched.listing, f"{fetched.note} {note}".strip(), given or listed)]
 
 
 def analyse(reading: Reading, settings: AnalysisSettings, *, document: bool = False) -> Analysed:
-    return Analysed(reading, prepare(Material(reading.original, document=document), settings))
+    return Analysed(reading, prepare(Material(reading.original, reading.agenda, document=document), settings))
 
 
 def caption_gaps(segments: Sequence[Segment], duration: float | None = None) -> list[tuple[float, float]]:

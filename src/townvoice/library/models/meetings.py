@@ -120,6 +120,8 @@ class Transcript(models.Model):
     salience = models.BinaryField()  # as published
     full_salience = models.BinaryField()
     original = models.BinaryField()  # its words before any correction: see `store.blobs`
+    agenda = models.JSONField(null=True)  # the town's own, unmasked
+    subjects_digest = models.TextField(default="")  # of what the salience was made from
 
 
 class Sketch(models.Model):

@@ -7,9 +7,10 @@ from functools import cached_property
 
 from townvoice import meeting as plain
 from townvoice.errors import TownVoiceError
+from townvoice.library.analysing.agendas import listed_agenda
 from townvoice.library.analysing.preparing import Earlier, Material
 from townvoice.library.models import Correction, Meeting, Remark, Transcript, Turn
-from townvoice.library.store.blobs import unpack_original
+from townvoice.library.store.blobs import unpack_agenda, unpack_original
 from townvoice.library.store.results import load_results
 from townvoice.library.store.transactions import snapshot
 from townvoice.revision.fixes import Fix
@@ -40,7 +41,10 @@ class Stored:
     @cached_property
     def material(self) -> Material:
         original, document = unpack_original(self.transcript.original), self.meeting.kind == "document"
-        return Material(original, self.fixes, document, load_results(self.meeting.key))
+        agenda = unpack_agenda(self.transcript.agenda) or listed_agenda(
+            self.meeting.agenda.values_list("original", "start")
+        )
+        return Material(original, agenda, self.fixes, document, load_results(self.meeting.key))
 
     @cached_property
     def earlier(self) -> Earlier:
@@ -49,8 +53,12 @@ class Stored:
         analysed = plain.Meeting(
             str(meeting), (), meeting.language, meeting.origin, turns, remarks, meeting.model
         )
-        masks = [turn.masks for turn in self.turns]
-        return Earlier(analysed, self.revised.edges, masks, bytes(self.transcript.full_salience))
+        return Earlier(
+            analysed,
+            self.revised.edges,
+            bytes(self.transcript.full_salience),
+            self.transcript.subjects_digest,
+        )
 
     def is_current(self) -> bool:
         """Return whether the meeting is still as it was read. Ask inside `writing()`."""

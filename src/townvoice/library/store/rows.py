@@ -9,12 +9,13 @@ from functools import partial
 from django.db import transaction
 
 from townvoice import meeting as plain
+from townvoice.agenda import Agenda
 from townvoice.library.analysing.preparing import Prepared
 from townvoice.library.analysing.sketching import fingerprint, sketch
 from townvoice.library.folder import current_library
 from townvoice.library.models import Meeting, Remark, Sketch, Status, Transcript, Turn
 from townvoice.library.search.indexing import clear_index, meeting_keys, word_count, write_index
-from townvoice.library.store.blobs import pack_original
+from townvoice.library.store.blobs import pack_agenda, pack_original
 from townvoice.library.store.in_place import columns, write_rows
 from townvoice.library.store.remarks import remark_rows
 from townvoice.library.store.results import forget_results, keep_results
@@ -26,9 +27,10 @@ INDEXED_TURN = ("original", "masks", "speaker")
 INDEXED_REMARK = ("key", "text", "withheld")
 
 
-def store_words(meeting: Meeting, original: plain.Meeting) -> None:
-    """Keep a transcript as the meeting's original words. The meeting must have been saved."""
-    Transcript.objects.update_or_create(meeting=meeting, defaults={"original": pack_original(original)})
+def store_words(meeting: Meeting, original: plain.Meeting, agenda: Agenda | None) -> None:
+    """Keep the words and the agenda that a meeting is analysed from. The meeting must have been saved."""
+    packed = {"original": pack_original(original), "agenda": pack_agenda(agenda)}
+    Transcript.objects.update_or_create(meeting=meeting, defaults=packed)
     Sketch.objects.update_or_create(meeting=meeting, defaults={"hashes": sketch(original)})
     meeting.fingerprint = fingerprint(original)
 
@@ -50,7 +52,7 @@ def store(meeting: Meeting, prepared: Prepared, *, afresh: bool = False) -> None
         write_index(meeting, turns, remarks)
     if subjects := prepared.subjects:
         blobs = {"salience": subjects.salience, "full_salience": subjects.full_salience}
-        Transcript.objects.filter(meeting=meeting).update(**blobs)
+        Transcript.objects.filter(meeting=meeting).update(**blobs, subjects_digest=subjects.digest)
         meeting.related_pending = True
         transaction.on_commit(partial(index_related, meeting, subjects.passages))
     _summarise(meeting, prepared)

@@ -75,4 +75,4 @@ def _passages(meeting: Meeting) -> Passages:
     with snapshot():
         stored, shown = load(meeting), salience(meeting)
     with cache.kept_in(ResultsUsed(stored.material.results)):
-        return related_passages(stored.earlier.meeting, stored.earlier.masks, shown)
+        return related_passages(stored.earlier.meeting, [turn.masks for turn in stored.turns], shown)

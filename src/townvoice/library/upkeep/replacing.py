@@ -59,6 +59,7 @@ def make_meeting(document: Meeting) -> list[str]:
 
 def _replacing(stored: Stored, reading: Reading, kind: str, details: dict[str, str]) -> Plan[list[str]]:
     meeting, material, document = stored.meeting, stored.material, kind == "document"
+    agenda = reading.agenda or material.agenda
     model = AnalysisSettings.of(current_library()).model
     with cache.kept_in(results := ResultsUsed(material.results)):
         old = pipeline.with_turns(material.original, model, document=material.document)
@@ -87,11 +88,13 @@ def _replacing(stored: Stored, reading: Reading, kind: str, details: dict[str, s
         meeting.kind, meeting.gaps, meeting.replaced = kind, reading.gaps, True
         meeting.duration = max([*ends, meeting.duration or 0]) or None
         meeting.recording = details.get("recording", meeting.recording)
-        store_words(meeting, reading.original)
+        store_words(meeting, reading.original, agenda)
         return unplaced
 
     in_force = [fix for fix, entry in zip(fixes, stored.log, strict=True) if not entry.undone_at]
-    changed = replace(material, original=new, fixes=in_force, document=document, results=results.known)
+    changed = replace(
+        material, original=new, agenda=agenda, fixes=in_force, document=document, results=results.known
+    )
     return Plan(changed, record, afresh=True)
 
 
