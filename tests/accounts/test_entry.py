@@ -28,12 +28,12 @@ def is_signed_in(client):
 
 
 def test_the_owners_link_works_once():
-    link, other, client = links.owner_link(), links.owner_link(), stranger()
+    link, client = links.owner_link(), stranger()
     assert not User.objects.exists()
     client.post(link, {"name": "ada"} | passwords())
     assert people.role_of(people.find("ada")) == "owner"
     assert client.get("/accounts/people/").status_code == 200
-    assert stranger().post(other, {"name": "eve"} | passwords()).status_code == 410
+    assert stranger().post(link, {"name": "eve"} | passwords()).status_code == 410
     assert links.owner_link() is None
 
 

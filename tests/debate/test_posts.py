@@ -152,7 +152,7 @@ def test_posting_is_limited(meeting, monkeypatch):
         ("One\r\n\r\n\u202etwo\x1b", "One\n\ntwo"),
     ],
 )
-def test_posts_are_masked_as_speech_is(typed, stored):
+def test_posts_are_tidied_and_masked(typed, stored):
     assert posting.publishable(typed) == stored
 
 
@@ -198,7 +198,7 @@ def test_a_later_meetings_sentence_answers_a_question(meeting):
     editor.post(url, form(later, ANSWER, meeting=later.key, relation="evidence", text=""))
     assert not threads.open_questions().exists()
     assert "Marked as the answer" in text(stranger().get(f"{sentence_url(later)}?s=999"))
-    assert [line.post.cites.text for line in brief(meeting.town).answers] == [ANSWER]
+    assert [cited.text for _, [cited] in brief(meeting.town).answers] == [ANSWER]
     corrections.redact(later, span_of(later, "nine hundred"))
     assert "nine hundred" not in public_pages(meeting)
     with pytest.raises(TownVoiceError, match="quoted sentence"):

@@ -1,6 +1,7 @@
 import copy
 import json
 import socket
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -11,7 +12,7 @@ from rdflib.compare import isomorphic
 from referencing import Registry
 from referencing.jsonschema import DRAFT4
 
-from tests.accounts.people import person
+from tests.accounts.people import as_person, person, text
 from tests.debate.factories import ANSWER, ask, later_meeting, passage, reply, sentence
 from tests.library.factories import LINES, remark_at, stored, with_line
 from townvoice.debate import posting, rdf, threads
@@ -20,7 +21,7 @@ from townvoice.debate.passages import passage_at, view_of
 from townvoice.debate.rdf import importing
 from townvoice.debate.rdf.syntax import CONTEXT_URL
 from townvoice.errors import TownVoiceError
-from townvoice.library import corrections
+from townvoice.library import corrections, upkeep
 
 FORMATS = {"turtle": ".ttl", "json-ld": ".jsonld"}
 AWKWARD = 'He said "no" \\ \'\'\' """\n\n\ttabbed <b>&amp; 保育園 😀 \u2028 "'
@@ -111,6 +112,44 @@ def test_an_import_does_not_revive_a_deleted_post(meeting, load):
     exported = rdf.export()
     posting.delete(post)
     assert (load(exported).known, Post.objects.get().text) == (1, "")
+
+
+def test_a_post_that_was_hidden_and_restored_comes_with_the_next_import(meeting, load):
+    reply(post := ask(meeting))
+    posting.moderate(post, publish=False)
+    while_hidden = rdf.export()
+    posting.moderate(post, publish=True)
+    restored, expected = rdf.export(), everything()
+    Passage.objects.all().delete()
+    assert (load(while_hidden).added, load(while_hidden).known, rdf.export()) == (2, 2, while_hidden)
+    assert "taken down" in text(as_person("ed").get(f"/debate/meetings/{meeting.key}/"))
+    assert (load(restored), everything()) == (rdf.Imported(added=1, known=1), expected)
+
+
+@pytest.mark.parametrize("clock", [True, False])
+@pytest.mark.parametrize("withheld_here", [(), ("Drivers race",), ("Drivers race", "marmalade")])
+@pytest.mark.parametrize("same_file", [True, False])
+def test_a_post_on_a_withheld_remark_finds_that_remark(library, load, clock, withheld_here, same_file):
+    meeting = stored(clock=clock)
+    ask(meeting, "marmalade")
+    withholding = corrections.withhold(remark_at(meeting, "marmalade"))
+    exported = rdf.export()
+    assert "marmalade" not in exported
+    Passage.objects.all().delete()
+    corrections.undo(withholding)
+    # Seven more sentences at the start, so that the exported number is now one of the other speaker's.
+    opening = "Hush. Sit. Please. Now. Thanks. Good. Right. " + LINES[0][1]
+    meeting.refresh_from_db()
+    if same_file:
+        corrections.fix_words(meeting, 0, opening)
+    else:
+        upkeep.remove([meeting], force=True)
+        meeting = stored((("Chair", opening), *LINES[1:]), clock=clock, input=Path("other.csv"))
+    expected = sentence(meeting, "marmalade").number
+    for words in withheld_here:
+        corrections.withhold(remark_at(meeting, words))
+    assert load(exported) == rdf.Imported(added=1)
+    assert Post.objects.get().about.sentence == expected
 
 
 @pytest.mark.parametrize("format", FORMATS)

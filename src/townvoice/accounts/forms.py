@@ -81,7 +81,7 @@ class RemovalForm(Form):
     )
     contact = forms.CharField(
         label="How can an editor reach you?",
-        help_text="Optional. Only editors see it, and it is erased when they close your request.",
+        help_text="Optional. Only editors see your request, and all of it is erased when they close it.",
         required=False,
         max_length=200,
     )

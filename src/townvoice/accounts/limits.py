@@ -26,6 +26,7 @@ LIMITS = {
     "sign-in to an account": Limit(60, 60),
     "sign-up": Limit(10, 60),
     "post": Limit(20, 5),
+    "kept draft": Limit(20, 60),
     "report": Limit(20, 60),
     "removal request": Limit(5, 60),
 }

@@ -1,5 +1,6 @@
 """Accounts are Django's own users: an editor is staff, and an owner is a superuser."""
 
+from django.contrib.auth.models import User
 from django.db import models
 from django.utils import timezone
 
@@ -17,10 +18,24 @@ class Attempt(models.Model):
     expires_at = models.DateTimeField(db_index=True)
 
 
+class LinkSecret(models.Model):
+    """Signs an account's one-time link, or with no account the owner's. A new secret ends the older links."""
+
+    user = models.OneToOneField(User, models.CASCADE, null=True, related_name="+")
+    secret = models.TextField()
+
+
+class RetiredName(models.Model):
+    """The name of a closed account, which replies may still address, so that nobody else may take it."""
+
+    digest = models.TextField(primary_key=True)  # keyed, since the name itself was promised to be erased
+
+
 class RemovalRequest(models.Model):
     """For editors only."""
 
     page = models.TextField()  # a path on this site, or nothing
+    quote = models.TextField(default="")  # the sentence that was chosen there
     text = models.TextField()
     contact = models.TextField()
     made_at = models.DateTimeField(default=timezone.now)

@@ -3,8 +3,9 @@
 import re
 
 from django.contrib.auth.models import User
+from django.utils.crypto import salted_hmac
 
-from townvoice.accounts.models import SiteRules
+from townvoice.accounts.models import RetiredName, SiteRules
 from townvoice.errors import TownVoiceError
 from townvoice.library.store.transactions import writing
 
@@ -48,12 +49,19 @@ def invite(name: str, role: str = "resident") -> User:
     if not NAME.fullmatch(name := name.strip()):
         raise TownVoiceError(NAME_RULE)
     with writing():
-        if named(name):
+        if named(name) or RetiredName.objects.filter(digest=_digest(name)).exists():
             raise TownVoiceError(f'The name "{name}" is taken. Choose another.')
         user = User(username=name, **_flags(role))
         user.set_unusable_password()
         user.save()
     return user
+
+
+def close(user: User) -> None:
+    """Delete an account and the words of its posts, and keep its name from being taken again."""
+    with writing():
+        RetiredName.objects.get_or_create(digest=_digest(user.username))
+        User.objects.filter(pk=user.pk).delete()
 
 
 def role_of(user: User) -> str:
@@ -70,6 +78,10 @@ def set_role(user: User, role: str) -> None:
             raise TownVoiceError(f"{user} is the only owner. Make someone else an owner first.")
         User.objects.filter(pk=user.pk).update(**flags)
     user.refresh_from_db()
+
+
+def _digest(name: str) -> str:
+    return salted_hmac("retired name", name.lower(), algorithm="sha256").hexdigest()
 
 
 def _flags(role: str) -> dict[str, bool]:

@@ -1,12 +1,12 @@
 """What a town's next meeting should hear: the questions still open, and what the public has been raising."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from townvoice import topics
 from townvoice.debate import threads
 from townvoice.debate.models import Passage, Post, State
-from townvoice.debate.passages import refresh_meeting
+from townvoice.debate.passages import refresh, refresh_meeting
 from townvoice.debate.threads import Line
 from townvoice.library import queries
 from townvoice.library.models import Meeting, Remark, Status, Town
@@ -25,7 +25,7 @@ class Brief:
     question_count: int
     concerns: list[tuple[topics.Share, Remark]]
     debated: list[tuple[Passage, int]]  # with the number of posts
-    answers: list[Line]  # given at the recent meetings
+    answers: list[tuple[Post, list[Passage]]]  # questions, and where the recent meetings answered them
 
 
 def brief(town: Town, body: str = "") -> Brief:
@@ -34,12 +34,21 @@ def brief(town: Town, body: str = "") -> Brief:
     asked = threads.open_questions().filter(meeting__town=town).reverse()
     if body:
         asked = asked.filter(meeting__body__iexact=body)
-    cited = threads.posts().filter(
-        state=State.PUBLISHED, parent__state=State.PUBLISHED, cites__meeting__in=recent
-    )
-    answers = [line for line in threads.lines(cited.reverse()[:MOST_QUESTIONS]) if line.meets]
-    questions = threads.lines(asked[:MOST_QUESTIONS])
+    questions, answers = threads.lines(asked[:MOST_QUESTIONS]), _answers(recent)
+    refresh(line.post.parent.cites for line in questions if line.post.parent)
     return Brief(recent, questions, asked.count(), _concerns(recent), _debated(recent), answers)
+
+
+def _answers(meetings: list[Meeting]) -> list[tuple[Post, list[Passage]]]:
+    """Each question once, and under it each sentence once, however many people marked it."""
+    marks = threads.posts().filter(
+        state=State.PUBLISHED, parent__state=State.PUBLISHED, cites__meeting__in=meetings
+    )
+    places: dict[Post, dict[object, Passage]] = defaultdict(dict)
+    for line in threads.lines(marks.reverse()):
+        if line.meets and (question := line.post.parent) and (cited := line.post.cites):
+            places[question][cited.meeting.pk, cited.sentence] = cited
+    return [(question, list(cited.values())) for question, cited in places.items()][:MOST_QUESTIONS]
 
 
 def _concerns(meetings: list[Meeting]) -> list[tuple[topics.Share, Remark]]:

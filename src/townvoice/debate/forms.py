@@ -1,6 +1,7 @@
 from django import forms
 
 from townvoice.accounts.forms import Form
+from townvoice.debate import posting
 
 
 class PostForm(Form):
@@ -8,6 +9,20 @@ class PostForm(Form):
 
     relation = forms.CharField(required=False)
     text = forms.CharField(required=False)
+    preview = forms.BooleanField(required=False)  # the writer asks to see the post first
+    previewed = forms.CharField(required=False)  # the text as they last saw it
+
+    shown = ""  # the text as it would be published, while it awaits the writer's approval
+    is_masked = False
+
+    def is_approved(self) -> bool:
+        """Whether the post may go. Until the writer has seen what masking makes of it, `shown` is set."""
+        sent = self.cleaned_data
+        result = posting.publishable(sent["text"])
+        self.is_masked = result != posting.tidied(sent["text"])
+        if sent["preview"] or (self.is_masked and result != posting.tidied(sent["previewed"])):
+            self.shown = result
+        return not self.shown
 
 
 class SentenceForm(PostForm):

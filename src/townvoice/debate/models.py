@@ -41,6 +41,10 @@ class State(models.TextChoices):
     PUBLISHED = "published"
     HIDDEN = "hidden"
     DELETED = "deleted"  # an empty shell, which keeps its replies in place and an import from reviving it
+    ABSENT = "absent"  # a shell for a post that was hidden where it was exported. A later import may fill it.
+
+
+EMPTY = (State.DELETED, State.ABSENT)
 
 
 def new_iri() -> str:

@@ -4,16 +4,15 @@ import re
 
 from django.contrib.auth.models import User
 
-from townvoice import privacy
-from townvoice.debate.models import Passage, Post, Report, State, TrustedAuthor
+from townvoice.debate.models import EMPTY, Passage, Post, Report, State, TrustedAuthor
 from townvoice.debate.relations import RELATIONS
 from townvoice.errors import TownVoiceError
 from townvoice.library.models import Meeting
 from townvoice.library.store.transactions import writing
+from townvoice.privacy.writing import mask
 
 LONGEST_POST = 4000
 LONGEST_REASON = 500
-LINK = re.compile(r"https?://\S+")
 # Control characters, overrides of the writing direction, and halves of characters.
 UNSHOWABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -31,7 +30,7 @@ def write(
         if isinstance(on, Post):
             on.refresh_from_db()
             if on.state != State.PUBLISHED:
-                raise TownVoiceError("That post is not published, so it takes no replies.")
+                raise TownVoiceError("That post has been deleted or taken down, so it takes no replies.")
         if cites:
             _check_answer(on, relation, cites.meeting)
         post = placed(
@@ -44,22 +43,20 @@ def write(
         return keep(post)
 
 
+def tidied(text: str) -> str:
+    """Return `text` without the characters that cannot be shown, or the space around it."""
+    return UNSHOWABLE.sub("", text.replace("\r\n", "\n")).strip()
+
+
 def publishable(text: str) -> str:
-    """Tidied, and masked as speech is."""
-    text = UNSHOWABLE.sub("", text.replace("\r\n", "\n")).strip()
+    """Return `text` as a post would store it: tidied, and with clear personal details masked."""
+    text = tidied(text)
     # Until nothing changes, so that the result passes through an export and an import as it is.
-    while len(text) <= LONGEST_POST and (masked := _masked(text)) != text:
+    while len(text) <= LONGEST_POST and (masked := mask(text)) != text:
         text = masked
     if len(text) > LONGEST_POST:
         raise TownVoiceError(f"A post has at most {LONGEST_POST:,} characters, and this has {len(text):,}.")
     return text
-
-
-def _masked(text: str) -> str:
-    """A link to evidence stays whole, whatever its digits look like."""
-    links = [link.span() for link in LINK.finditer(text)]
-    spans = privacy.private_spans(text)
-    return privacy.withhold(text, [(a, b) for a, b in spans if not any(x <= a and b <= y for x, y in links)])
 
 
 def placed(post: Post, on: Passage | Post, cites: Passage | None = None) -> Post:
@@ -99,12 +96,20 @@ def report(post: Post, reporter: User, reason: str) -> None:
         Report.objects.update_or_create(post=post, reporter=reporter, defaults={"reason": reason})
 
 
-def moderate(post: Post, *, publish: bool) -> None:
-    """Publishing a post trusts its author from then on. Hiding one sends their next back to the queue."""
+def moderate(post: Post, *, publish: bool, seen_as: str | None = None) -> None:
+    """Publish a post, which trusts its author from then on, or hide it, which sends their next to the queue.
+
+    `seen_as` is the state in which the editor saw the post. If it has been hidden since, it is not published.
+    """
+    seen_as = seen_as or post.state
     with writing():
         post.refresh_from_db()
-        if post.state == State.DELETED:
-            raise TownVoiceError("Its author has deleted that post.")
+        if post.state in EMPTY:
+            raise TownVoiceError("That post has been deleted.")
+        if publish and post.state == State.HIDDEN != seen_as:
+            raise TownVoiceError(
+                "Another editor has just hidden that post, so it stays hidden. You will find it under Hidden."
+            )
         if post.author and not publish:
             TrustedAuthor.objects.filter(user=post.author).delete()
         elif post.author and post.state != State.PUBLISHED:

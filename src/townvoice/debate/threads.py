@@ -8,7 +8,7 @@ from django.contrib.auth.models import AnonymousUser, User
 from django.db.models import Exists, OuterRef, Q, QuerySet, Value
 from django.db.models.functions import Replace
 
-from townvoice.debate.models import Post, Report, State
+from townvoice.debate.models import EMPTY, Post, Report, State
 from townvoice.debate.passages import refresh
 from townvoice.debate.relations import QUESTIONS, RELATIONS, meets
 
@@ -38,7 +38,7 @@ def posts() -> QuerySet[Post]:
 def visible_to(reader: Reader) -> Q:
     """Editors see what is waiting or hidden, and so does its author."""
     if reader.is_staff:
-        return ~Q(state=State.DELETED)
+        return ~Q(state__in=EMPTY)
     return (
         Q(state=State.PUBLISHED) | Q(author=reader) if reader.is_authenticated else Q(state=State.PUBLISHED)
     )
@@ -46,7 +46,7 @@ def visible_to(reader: Reader) -> Q:
 
 def may_see(reader: Reader, post: Post) -> bool:
     own = reader.is_authenticated and post.author_id == reader.pk
-    return post.state == State.PUBLISHED or (post.state != State.DELETED and (reader.is_staff or own))
+    return post.state == State.PUBLISHED or (post.state not in EMPTY and (reader.is_staff or own))
 
 
 def openers(reader: Reader) -> QuerySet[Post]:

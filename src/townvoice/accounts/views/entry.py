@@ -101,9 +101,12 @@ def close(request: HttpRequest) -> HttpResponse:
         raise PermissionDenied
     if form.is_valid():
         with refusals(request, form):
-            _authenticated(request, user.username, form.cleaned_data["present"])
-            with writing():
-                user.delete()
+            try:
+                _authenticated(request, user.username, form.cleaned_data["present"])
+            except TownVoiceError:
+                if people.named(user.username):  # else a double tap has just closed it
+                    raise
+            people.close(user)
             auth.logout(request)
             messages.success(request, "Your account and your posts are deleted.")
             return redirect("/")
@@ -120,6 +123,9 @@ def _authenticated(request: HttpRequest, name: str, password: str) -> User:
         ("sign-in to an account", name.lower()),
     )
     user = auth.authenticate(request, username=name, password=password)
+    # Only someone who knows the password learns that the account is suspended.
+    if known and not known.is_active and known.check_password(password):
+        raise TownVoiceError("This account is suspended. You can still read the site. Ask its owner why.")
     if not isinstance(user, User):
         raise TownVoiceError("That name and password do not match an account.")
     limits.refund(spent)

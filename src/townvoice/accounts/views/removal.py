@@ -1,10 +1,14 @@
 """Anyone may ask for something to be taken down, with no account."""
 
+from contextlib import suppress
+from urllib.parse import urlsplit
+
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import F
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
+from django.urls import resolve
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
@@ -12,20 +16,26 @@ from townvoice.accounts import limits
 from townvoice.accounts.access import editors_only, form_page, local_path, refusals
 from townvoice.accounts.forms import RemovalForm
 from townvoice.accounts.models import RemovalRequest
+from townvoice.library.store.transactions import writing
+from townvoice.web.views.meeting import find_layout, position
 
 PAGE = 30
+SENTENCE_PARAMETERS = ("s", "t", "turn")
 
 
 def ask(request: HttpRequest) -> HttpResponse:
-    page = local_path(request.POST.get("page") or request.GET.get("page", ""))
-    form = RemovalForm(request, initial={"page": page})
+    page = local_path(request.POST.get("page") or _page_left(request))
+    quote, form = _sentence_at(page), RemovalForm(request, initial={"page": page})
     if form.is_valid():
         with refusals(request, form):
             limits.spend(("removal request", limits.visitor(request)))
-            RemovalRequest.objects.create(**form.cleaned_data | {"page": page})
+            with writing():
+                RemovalRequest.objects.get_or_create(
+                    **form.cleaned_data | {"page": page}, closed_at=None, defaults={"quote": quote}
+                )
             messages.success(request, "Your request has gone to the editors.")
             return redirect(page or "/")
-    return form_page(request, "accounts/removal.html", {"form": form, "about": page})
+    return form_page(request, "accounts/removal.html", {"form": form, "about": page, "quote": quote})
 
 
 @editors_only
@@ -38,7 +48,33 @@ def queue(request: HttpRequest) -> HttpResponse:
 @editors_only
 @require_POST
 def close(request: HttpRequest, id: int) -> HttpResponse:
-    closing = {"closed_at": timezone.now(), "closed_by": request.user.get_username(), "contact": ""}
-    RemovalRequest.objects.filter(pk=id, closed_at=None).update(**closing)
-    messages.success(request, "The request is closed.")
+    """Close a request, and erase all that its sender typed or chose: any of it may be the personal detail."""
+    with refusals(request), writing():
+        for asked in RemovalRequest.objects.filter(pk=id):
+            asked.closed_at = asked.closed_at or timezone.now()
+            asked.closed_by = asked.closed_by or request.user.get_username()
+            asked.page, asked.text, asked.contact, asked.quote = urlsplit(asked.page).path, "", "", ""
+            asked.save()
+        messages.success(request, "The request is closed, and its words are erased.")
     return redirect("accounts:removals")
+
+
+def _page_left(request: HttpRequest) -> str:
+    """The page that the link names, as the visitor left it: choosing a sentence changes only its address."""
+    named, left = request.GET.get("page", ""), request.headers.get("Referer", "")
+    with suppress(ValueError):
+        if named and (parts := urlsplit(left)).path == urlsplit(named).path and parts.query:
+            return f"{parts.path}?{parts.query}"
+    return named
+
+
+def _sentence_at(page: str) -> str:
+    """The published words of the sentence that a meeting's address names, whose number may later change."""
+    parts = urlsplit(page)
+    query = QueryDict(parts.query)
+    with suppress(Http404):
+        key = resolve(parts.path).kwargs.get("key")
+        if key and any(name in query for name in SENTENCE_PARAMETERS):
+            layout = find_layout(key)
+            return layout.sentence(position(query, layout)).text
+    return ""

@@ -16,7 +16,6 @@ SURROGATE = re.compile("[\ud800-\udfff]")
 SENTENCE = re.compile(r"s([0-9]{1,9})")
 SECONDS = re.compile(r"t=(?:npt:)?([0-9]{1,9}(?:\.[0-9]{1,9})?)(?:,.*)?")
 LONGEST_QUOTE = 5000
-CONTEXT_CHARACTERS = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,8 +96,8 @@ def _place(graph: Graph, resource: Node) -> Place:
         _text(graph, source, DCTERMS.spatial),
         _text(graph, source, DCTERMS.date),
         quote,
-        _text(graph, quoted, OA.prefix)[-CONTEXT_CHARACTERS:],
-        _text(graph, quoted, OA.suffix)[:CONTEXT_CHARACTERS],
+        _text(graph, quoted, OA.prefix)[-LONGEST_QUOTE:],
+        _text(graph, quoted, OA.suffix)[:LONGEST_QUOTE],
         min((int(match[1]) for match in map(SENTENCE.fullmatch, fragments) if match), default=None),
         min((float(match[1]) for match in map(SECONDS.fullmatch, fragments) if match), default=None),
     )

@@ -9,12 +9,13 @@ from django.urls import reverse
 
 from townvoice.debate import threads
 from townvoice.debate.models import Passage, State
-from townvoice.debate.passages import view_of
+from townvoice.debate.passages import is_withheld, view_of
 from townvoice.debate.rdf.syntax import CONTEXT_URL, MEDIA_TYPES, graph_of
 from townvoice.debate.relations import RELATIONS
 from townvoice.debate.threads import Line
 from townvoice.errors import TownVoiceError
 from townvoice.library.models import Meeting
+from townvoice.library.published import View
 
 HTML_FRAGMENTS = "http://tools.ietf.org/rfc/rfc3236"
 MEDIA_FRAGMENTS = "http://www.w3.org/TR/media-frags/"
@@ -68,7 +69,8 @@ def _annotation(line: Line, site: str) -> Node:
         "target": post.parent.iri if post.parent else _resource(post.passage, site),
     }
     if not line.shown:
-        return node | {"schema:creativeWorkStatus": State.DELETED.value}
+        status = State.DELETED if post.state == State.DELETED else State.HIDDEN
+        return node | {"schema:creativeWorkStatus": status.value}
     if post.state != State.PUBLISHED:
         node["schema:creativeWorkStatus"] = post.state
     if post.author_name:
@@ -94,15 +96,32 @@ def _resource(passage: Passage, site: str) -> Node:
     return {"type": "SpecificResource", "source": source, "selector": list(_selectors(passage))}
 
 
+def _withheld_around(view: View, at: int) -> tuple[int, int]:
+    """The first and last of the sentences that are this one, or are withheld and adjoin it."""
+    first = last = at
+    while first > 0 and is_withheld(view.sentences[first - 1]):
+        first -= 1
+    while last + 1 < len(view.sentences) and is_withheld(view.sentences[last + 1]):
+        last += 1
+    return first, last
+
+
 def _selectors(passage: Passage) -> Iterator[Node]:
     view = view_of(passage.meeting)
     if passage.sentence is None:
         yield {"type": "FragmentSelector", "conformsTo": HTML_FRAGMENTS, "value": "transcript"}
         return
     at = passage.sentence
-    before = "".join(f"{sentence.text} " for sentence in view.sentences[max(at - 3, 0) : at])
-    after = "".join(f" {sentence.text}" for sentence in view.sentences[at + 1 : at + 4])
-    around = {"prefix": before[-CONTEXT_CHARACTERS:], "suffix": after[:CONTEXT_CHARACTERS]}
+    # The context reaches past withheld sentences, since masks alone would fit any withheld remark.
+    first, last = _withheld_around(view, at)
+    before, masks_before, masks_after, after = (
+        [sentence.text for sentence in view.sentences[start:stop]]
+        for start, stop in ((max(first - 3, 0), first), (first, at), (at + 1, last + 1), (last + 1, last + 4))
+    )
+    around = {
+        "prefix": " ".join([*before, ""])[-CONTEXT_CHARACTERS:] + " ".join([*masks_before, ""]),
+        "suffix": " ".join(["", *masks_after]) + " ".join(["", *after])[:CONTEXT_CHARACTERS],
+    }
     yield {"type": "TextQuoteSelector", "exact": passage.text} | around
     yield {"type": "FragmentSelector", "conformsTo": HTML_FRAGMENTS, "value": f"s{at}"}
     if passage.start is not None:

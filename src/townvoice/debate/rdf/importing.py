@@ -1,32 +1,25 @@
 """Annotations to posts. One that cannot be placed is reported, and the rest go on."""
 
 import os
-import re
 from collections import defaultdict
-from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import date
 from pathlib import Path
 
 from rdflib import Graph
 
 from townvoice import readers
 from townvoice.debate import posting
-from townvoice.debate.models import Passage, Post, State
-from townvoice.debate.passages import passage_at, sentence_saying, view_of
-from townvoice.debate.rdf.annotations import Annotation, Place, annotation_nodes, read_annotation
+from townvoice.debate.models import EMPTY, Post, State
+from townvoice.debate.rdf.annotations import Annotation, annotation_nodes, read_annotation
+from townvoice.debate.rdf.placing import passage_for
 from townvoice.debate.rdf.syntax import AS, SUFFIXES, parse
 from townvoice.errors import TownVoiceError
-from townvoice.library.models import Meeting, Status
-from townvoice.library.published import Sentence, View
-from townvoice.library.store.towns import town_slug
 from townvoice.library.store.transactions import StorageError, writing
-from townvoice.revision.anchors import Anchor
 
 LARGEST_FILE = 30_000_000
 LONGEST_NAME = 150
 BATCH = 100  # posts to a transaction: a site that is running waits for no more
-MEETING_URL = re.compile(r"/meetings/([0-9a-z]+)/?(?:[?#]|$)")
+STATUSES = [state.value for state in State if state != State.ABSENT]
 
 
 @dataclass
@@ -95,60 +88,27 @@ def _parents_first(annotations: dict[str, Annotation]) -> list[Annotation]:
 
 
 def _add(annotation: Annotation) -> bool:
-    if Post.objects.filter(iri=annotation.iri).exists():
+    """Store an annotation as a post, and return whether that changed anything."""
+    known = Post.objects.filter(iri=annotation.iri).first()
+    if known and known.state != State.ABSENT:
         return False
-    if annotation.state not in State.values:
-        raise TownVoiceError(f"its status is {annotation.state!r:.60}. Use one of {', '.join(State.values)}.")
-    post, cites = Post(iri=annotation.iri, state=annotation.state), None
-    post.made_at = annotation.made_at or post.made_at
-    if post.state != State.DELETED:
+    if annotation.state not in STATUSES:
+        raise TownVoiceError(f"its status is {annotation.state!r:.60}. Use one of {', '.join(STATUSES)}.")
+    is_bare = not (annotation.text.strip() or annotation.cites)
+    state = State.ABSENT if is_bare and annotation.state == State.HIDDEN else annotation.state
+    if known and state == State.ABSENT:
+        return False
+    post, cites = known or Post(iri=annotation.iri), None
+    post.state, post.made_at = state, annotation.made_at or post.made_at
+    if post.state not in EMPTY:
         post.relation, post.text = annotation.relation, posting.publishable(annotation.text)
         post.author_name = " ".join(posting.publishable(annotation.author[:LONGEST_NAME]).split())
-        cites = _passage(annotation.cites) if annotation.cites else None
+        cites = passage_for(annotation.cites) if annotation.cites else None
         if not post.text and not cites:
             raise TownVoiceError("it has no text.")
-    on = Post.objects.filter(iri=annotation.target.source).first() or _passage(annotation.target)
+    if known:
+        on = known.parent or known.passage
+    else:
+        on = Post.objects.filter(iri=annotation.target.source).first() or passage_for(annotation.target)
     posting.keep(posting.placed(post, on, cites))
     return True
-
-
-def _passage(place: Place) -> Passage:
-    view = view_of(_meeting(place))
-    if not place.quote.strip() and place.sentence is None and place.seconds is None:
-        return passage_at(view, None)
-    if not (sentence := _sentence(view, place)):
-        raise TownVoiceError(f"the sentence that it points to is not in {view.meeting}.")
-    return passage_at(view, sentence)
-
-
-def _meeting(place: Place) -> Meeting:
-    """By the id in its address or else, if it was added from another file here, by its town and date."""
-    held = Meeting.objects.filter(status=Status.ANALYSED).select_related("town")
-    key = MEETING_URL.search(place.source)
-    found = list(held.filter(key=key[1])) if key else []
-    with suppress(ValueError):
-        found = found or list(
-            held.filter(town__slug=town_slug(place.town), date=date.fromisoformat(place.date))
-        )
-    if len(found) > 1:
-        found = [each for each in found if place.quote.strip() and _sentence(view_of(each), place)]
-    if len(found) != 1:
-        named = " ".join(filter(None, [place.source, place.town, place.date]))
-        raise TownVoiceError(f"{named!r:.300} is no post or meeting of this library. Add that first.")
-    return found[0]
-
-
-def _sentence(view: View, place: Place) -> Sentence | None:
-    """The words decide. The number and the time only tell repeats apart, unless they are all there is."""
-    if not view.sentences:
-        return None
-    near = place.sentence
-    if near is None and place.seconds is not None and view.sentences[0].start is not None:
-        near = view.salience.sentence_at(place.seconds)
-    if not place.quote.strip():
-        return view.sentences[near] if near is not None and near < len(view.sentences) else None
-    exact = sentence_saying(view, place.quote, near) if near is not None else None
-    if exact and exact.number == near:
-        return exact
-    anchored = view.sentence_of(Anchor(place.quote, place.prefix, place.suffix, place.seconds))
-    return anchored or exact or sentence_saying(view, place.quote, 0)

@@ -28,7 +28,7 @@ def sentence_panel(context: Context, meeting: Meeting, sentence: Sentence) -> di
 @register.inclusion_tag("debate/parts/fields.html")
 def post_fields(form: Any, wants: str = "", *, answering: bool = False) -> dict[str, Any]:
     """Nothing is chosen beforehand, so that a post is not counted as an answer by default."""
-    sent = form.data if form else {}
+    sent = (form.data or form.initial) if form else {}
     groups = {"It gives": STATEMENTS} if answering else {"Ask": QUESTIONS, "Say": STATEMENTS}
     return {
         "form": form,

@@ -28,6 +28,6 @@ def queue(request: HttpRequest) -> HttpResponse:
 def judge(request: HttpRequest, id: int) -> HttpResponse:
     post, publish = get_object_or_404(Post, pk=id), request.POST.get("verdict") == "publish"
     with refusals(request):
-        posting.moderate(post, publish=publish)
+        posting.moderate(post, publish=publish, seen_as=request.POST.get("seen_as", State.WAITING))
         messages.success(request, f"The post by {post.author_name} is {post.state}.")
     return onward(request, reverse("debate:moderation"))

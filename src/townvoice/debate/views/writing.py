@@ -9,14 +9,14 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from townvoice.accounts import limits
-from townvoice.accounts.access import account, form_page, members_only, onward, refusals, to_sign_in
+from townvoice.accounts.access import account, form_page, members_only, onward, refusals
 from townvoice.debate import answers, posting, threads
+from townvoice.debate.drafts import keeps_drafts, take
 from townvoice.debate.forms import PostForm, SentenceForm
 from townvoice.debate.models import Passage, Post, State
 from townvoice.debate.passages import chosen_passage, is_withheld, refresh_meeting, sentence_saying
 from townvoice.library.models import Meeting
 from townvoice.library.published import Sentence, View
-from townvoice.privacy import MASK
 from townvoice.web.transcript import layout_of
 from townvoice.web.views.meeting import find_layout, position
 
@@ -25,14 +25,15 @@ MOST_THREADS = 30
 MOST_QUESTIONS = 10
 
 
+@keeps_drafts
 def sentence(request: HttpRequest, key: str) -> HttpResponse:
-    view, form = find_layout(key).view, SentenceForm(request)
-    if request.method == "POST" and not request.user.is_authenticated:
-        return to_sign_in(request)
+    view, form = find_layout(key).view, SentenceForm(request, initial=take(request))
     if form.is_valid():
         with refusals(request, form):
             sent = form.cleaned_data
-            return _write(request, sent, chosen_passage(view.meeting, sent["s"], sent["quote"]))
+            chosen_place = chosen_passage(view.meeting, sent["s"], sent["quote"])
+            if form.is_approved():
+                return _write(request, sent, chosen_place)
     chosen = _asked_sentence(request, view)
     context = sentence_context(request, view.meeting, chosen) | {"form": form}
     if "X-Fragment" in request.headers:
@@ -56,28 +57,32 @@ def sentence_context(request: HttpRequest, meeting: Meeting, sentence: Sentence)
         "sentence": sentence,
         "withheld": is_withheld(sentence),
         "threads": threads.threads(here.reverse()[:MOST_THREADS], request.user),
-        "answers": cited[:MOST_QUESTIONS],
+        "answers": list({answer.parent_id: answer for answer in cited}.values())[:MOST_QUESTIONS],
     }
 
 
+@keeps_drafts
 def post(request: HttpRequest, id: int) -> HttpResponse:
-    found, form = get_object_or_404(threads.posts(), pk=id), PostForm(request)
+    found, form = get_object_or_404(threads.posts(), pk=id), PostForm(request, initial=take(request))
     thread = next(iter(threads.threads([found.thread or found], request.user)), [])
     if not (line := next((line for line in thread if line.post == found), None)):
         raise Http404
-    if request.method == "POST" and not request.user.is_authenticated:
-        return to_sign_in(request)
     if form.is_valid():
         with refusals(request, form):
-            return _write(request, form.cleaned_data, found)
+            if form.is_approved():
+                return _write(request, form.cleaned_data, found)
     context = {"focus": line, "thread": thread, "meeting": found.meeting, "form": form}
     return form_page(request, "debate/post.html", context)
 
 
+@keeps_drafts
 @members_only
 def answer(request: HttpRequest, id: int) -> HttpResponse:
     """Mark a sentence of a later meeting as the answer to a question."""
-    question, form = get_object_or_404(threads.questions(), pk=id), SentenceForm(request)
+    question, form = (
+        get_object_or_404(threads.questions(), pk=id),
+        SentenceForm(request, initial=take(request)),
+    )
     [line] = threads.lines([question], request.user)
     later = list(answers.later_meetings(question.meeting))
     key = request.POST.get("meeting") or request.GET.get("meeting")
@@ -87,9 +92,11 @@ def answer(request: HttpRequest, id: int) -> HttpResponse:
     if meeting and form.is_valid():
         with refusals(request, form):
             sent = form.cleaned_data
-            return _write(request, sent, question, chosen_passage(meeting, sent["s"], sent["quote"]))
+            cited = chosen_passage(meeting, sent["s"], sent["quote"])
+            if form.is_approved():
+                return _write(request, sent, question, cited)
     context = {"line": line, "question": question, "later": later, "meeting": meeting, "form": form}
-    if meeting and "s" in request.GET:
+    if meeting and ("s" in request.GET or "s" in request.POST):
         context["sentence"] = _asked_sentence(request, find_layout(meeting.key).view)
     elif meeting:
         words = request.GET.get("q", "").strip()[:200] or f"{question.text} {question.passage.text}"
@@ -102,7 +109,8 @@ def answer(request: HttpRequest, id: int) -> HttpResponse:
 def delete(request: HttpRequest, id: int) -> HttpResponse:
     found = get_object_or_404(Post, pk=id)
     # Nobody here wrote an imported post, so an editor may delete it in its author's place.
-    if found.author != request.user and not (request.user.is_staff and found.author is None):
+    may_delete = found.author == request.user or (request.user.is_staff and found.author is None)
+    if not may_delete and found.state != State.DELETED:  # a double tap finds it already gone
         raise PermissionDenied
     with refusals(request):
         posting.delete(found)
@@ -131,10 +139,6 @@ def _write(
     else:
         messages.info(
             request, "Thank you. Only you and the editors see your post until one of them approves it."
-        )
-    if written.text.count(MASK) > sent["text"].count(MASK):
-        messages.info(
-            request, "It held a home address, a phone number or an e-mail address, which is withheld."
         )
     return redirect(written)
 
