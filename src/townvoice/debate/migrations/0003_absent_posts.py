@@ -5,7 +5,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("debate", "0001_initial"),
+        ("debate", "0002_permanent_places"),
     ]
 
     operations = [
