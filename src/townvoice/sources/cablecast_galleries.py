@@ -22,7 +22,7 @@ def of_shared_site(web: Web, url: str, site: str) -> list[int]:
         sites = web.json(urljoin(url, "/cablecastapi/v1/publicsites")).get("publicSites") or ()
     if len(sites) < 2:
         return []
-    own = next((one for one in sites if str(one["id"]) == site), {})
+    own: Any = next((one for one in sites if str(one["id"]) == site), {})
     if not own.get("siteGalleries"):
         choices = ", ".join(f"?site={one['id']} ({one.get('siteName')})" for one in sites)
         raise ReplyError(

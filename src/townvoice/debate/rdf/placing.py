@@ -95,7 +95,7 @@ def _withheld_sentence(view: View, place: Place, near: int | None) -> Sentence |
     masks_after, after = _past_masks(place.suffix.split())
     if not before and not after:
         return guess if is_same_file and place.seconds is None and near == guess.number else None
-    nearby = Anchor("", seconds=place.seconds, position=view.anchor(guess.span).position)
+    nearby = Anchor("", seconds=place.seconds, position=view.revised.of_span(guess.span).start)
     opening = view.sentence_of(replace(nearby, quote=" ".join(before[:1]), prefix=" ".join(before[:0:-1])))
     closing = view.sentence_of(replace(nearby, quote=" ".join(after[:1]), suffix=" ".join(after[1:])))
     if (before and not opening) or (after and not closing):
