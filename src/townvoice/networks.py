@@ -1,0 +1,13 @@
+"""Opens a bundled ONNX network."""
+
+from pathlib import Path
+from typing import Any
+
+
+def open_network(path: Path) -> Any:
+    """Return an ONNX Runtime session that works on one thread, so that its caller can use the cores."""
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    return onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
