@@ -9,6 +9,10 @@ from platformdirs import user_cache_path
 from townvoice.errors import TownVoiceError
 
 
+class DownloadError(TownVoiceError):
+    """A model is not on this machine, and the hub cannot be reached or does not have it."""
+
+
 def models_folder() -> Path:
     return Path(os.environ.get("TOWNVOICE_MODELS") or user_cache_path("townvoice") / "models")
 
@@ -29,7 +33,7 @@ def fetch_model(name: str, files: Sequence[str]) -> Path:
         for file in missing:
             hf_hub_download(name, file, local_dir=folder)
     except Exception as error:  # the hub client has no common base for offline, refused and unknown
-        raise TownVoiceError(
+        raise DownloadError(
             f"Could not download the model {name} ({type(error).__name__}). Download {', '.join(missing)} "
             f"from https://huggingface.co/{name} and put them, under the same names, in {folder}."
         ) from error

@@ -2,24 +2,34 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 
 FORMULA_STARTS = ("=", "+", "-", "@")
+# A terminal's escape sequences, whole, and any other control character but a tab or a line end.
+CONTROL = re.compile(r"\x1b\[[\d;?]*[@-~]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)|[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def printable(text: str) -> str:
+    """Return the text without the control characters that would let it drive a terminal."""
+    return CONTROL.sub("", text)
 
 
 def as_text(cell: object) -> object:
-    """A leading apostrophe keeps a spreadsheet from running someone's words as a formula."""
-    runs = isinstance(cell, str) and (cell.lstrip().startswith(FORMULA_STARTS) or cell[:1] in ("\t", "\r"))
-    return f"'{cell}" if runs else cell
+    """Return a cell that stays text. A leading apostrophe keeps a spreadsheet from running a formula."""
+    if not isinstance(cell, str):
+        return cell
+    text = printable(cell)
+    return f"'{text}" if text.lstrip().startswith(FORMULA_STARTS) or text[:1] == "\t" else text
 
 
 def csv_lines(fields: Sequence[str], rows: Iterable[Mapping[str, object]]) -> Iterator[str]:
     """The header, then each row, one record at a time."""
     buffer = io.StringIO()
     writer = csv.writer(buffer)
-    for cells in chain([fields], ([as_text(row.get(name)) for name in fields] for row in rows)):
-        writer.writerow(cells)
+    for cells in chain([fields], ([row.get(name) for name in fields] for row in rows)):
+        writer.writerow(map(as_text, cells))
         yield buffer.getvalue()
         buffer.seek(0)
         buffer.truncate()

@@ -87,6 +87,28 @@ def test_a_meeting_past_the_limit(read, monkeypatch):
         read("a.csv", table())
 
 
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.csv", "text\n" + "a\n" * (limits.MAX_SEGMENTS + 1)),
+        ("a.txt", "\n" * (limits.MAX_LINES + 1)),
+        ("a.json", "[" + "{}," * limits.MAX_VALUES),
+        ("a.ttml", "<tt>" + "<p/>" * limits.MAX_VALUES),
+    ],
+    ids=["rows", "lines", "values", "tags"],
+)
+def test_a_small_file_of_too_many_parts(read, name, content):
+    with pytest.raises(TownVoiceError, match="past the limit"):
+        read(name, content)
+
+
+def test_a_word_file_that_packs_millions_of_paragraphs(read):
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("word/document.xml", "<w:p/>" * (limits.MAX_VALUES + 1))
+    with pytest.raises(TownVoiceError, match="pieces of text and formatting, past the limit"):
+        read("a.docx", buffer.getvalue())
+
+
 SEEDS = {
     "a.csv": table(),
     "a.tsv": table("start\tend\tspeaker\ttext", "\t"),

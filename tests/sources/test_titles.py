@@ -1,3 +1,4 @@
+import time
 from datetime import date
 
 import pytest
@@ -29,6 +30,16 @@ from townvoice.sources.platforms import by_address
                 "2024年3月19日",
                 "令和６年３月１９日",
                 "19Mar2024",
+                "19-Mar-24",
+                "19 Mar 24",
+                "council_19MAR24",
+                "Mar-19-24",
+                "Ward 3 19 March 2024",
+                "District 5 3-19-24",
+                "Planning Board 19 March 2024",
+                "GMT20240320-003005_Recording.transcript",
+                "Council-20240320_013005UTC-Meeting Recording",
+                "2024-03-20T00:30:05Z",
             ]
         ),
         ("5-5-24", date(2024, 5, 5)),
@@ -43,6 +54,10 @@ from townvoice.sources.platforms import by_address
                 "2024-03-19 and 2024-03-20",
                 "March 18-19, 2024",
                 "clip 14515",
+                "45370",
+                "Ward 3 March 2024",
+                "district_2_march_2024",
+                "Budget Workshop #2 March 2024",
                 "21-03-19",
             ]
         ),
@@ -50,6 +65,16 @@ from townvoice.sources.platforms import by_address
 )
 def test_a_date_is_taken_only_when_it_is_unambiguous(text, expected):
     assert find_date(text) == expected
+
+
+@pytest.mark.skipif(not hasattr(time, "tzset"), reason="the time zone cannot be set")
+def test_in_new_zealand_a_zoom_stamp_after_midnight_is_that_afternoon(monkeypatch):
+    with monkeypatch.context() as patched:
+        patched.setenv("TZ", "NZST-12")
+        time.tzset()
+        found = find_date("GMT20240320-003005")
+    time.tzset()
+    assert found == date(2024, 3, 20)
 
 
 def test_a_publishers_other_titles_settle_the_order():

@@ -6,6 +6,7 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
+import av
 import numpy as np
 import pytest
 
@@ -51,6 +52,58 @@ def test_the_command_writes_the_words_at_their_times(meeting, townvoice, tmp_pat
         assert found[0].startswith(">> ")
         assert word_error_rate([text], " ".join(found)) < 0.5
     assert not list(work_folder.iterdir())
+
+
+def test_the_command_replaces_a_file_only_when_told_to(meeting, townvoice, tmp_path):
+    (output := tmp_path / "out.vtt").write_text("corrected by hand")
+    command = ("transcribe", meeting[0], "-o", output, "--whisper", "tiny", "--embedder", "none")
+    refused = townvoice(*command)
+    assert (refused.returncode, output.read_text()) == (1, "corrected by hand")
+    assert "--force" in refused.stderr
+    assert townvoice(*command, "--force").returncode == 0
+    assert output.read_text().startswith("WEBVTT")
+
+
+def clip_of(shared_data, name):
+    clip = heard(shared_data / f"audio/libri_other/{name}.flac")
+    return clip.read(0, clip.duration)
+
+
+@pytest.mark.parametrize("decibels", [25, 45])
+def test_a_speaker_far_from_the_microphone_is_heard(shared_data, tiny, tmp_path, decibels):
+    before, faint, after = (clip_of(shared_data, name) for name in (CLIPS[0], CLIPS[2], CLIPS[1]))
+    path = write(tmp_path / "a.flac", np.concatenate([before, faint / 10 ** (decibels / 20), after]))
+    start, end = len(before) / RATE, (len(before) + len(faint)) / RATE
+    segments = speech.transcribe(path, replace(OPTIONS, language="en")).segments
+    texts = dict(
+        line.split("\t") for line in (shared_data / "audio/libri_other/ref.tsv").read_text().splitlines()
+    )
+    said = " ".join(s.text for s in segments if start < (s.start + s.end) / 2 < end)
+    assert word_error_rate([texts[CLIPS[2]]], said) < 0.5
+
+
+@pytest.mark.parametrize("first", [lambda *_: np.zeros(5 * RATE), music])
+def test_speech_on_the_second_audio_track_is_found(shared_data, tiny, tmp_path, first):
+    with av.open(str(path := tmp_path / "a.mkv"), "w") as container:
+        tracks = [container.add_stream("flac", rate=RATE, layout="mono") for _ in range(2)]
+        sounds = first(5, np.random.default_rng(0)), clip_of(shared_data, CLIPS[0])
+        for track, sound in zip(tracks, sounds, strict=True):
+            frame = av.AudioFrame.from_ndarray(sound.astype(np.float32)[None], "fltp", "mono")
+            frame.sample_rate, frame.pts = RATE, 0
+            container.mux([*track.encode(frame), *track.encode(None)])
+    segments = speech.transcribe(path, replace(OPTIONS, language="en")).segments
+    assert len(" ".join(segment.text for segment in segments).split()) > 5
+
+
+def test_offline_one_message_names_every_file_to_bring(tmp_path, monkeypatch):
+    def offline(*_, **__):
+        raise ConnectionError
+
+    monkeypatch.setenv("TOWNVOICE_MODELS", str(tmp_path))
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", offline)
+    files = "config.json, tokenizer.json, generation_config.json, model.safetensors"
+    with pytest.raises(TownVoiceError, match=f"{files} .*whisper-tiny.*\\n.*onnx/model.onnx"):
+        speech.transcribe(write(tmp_path / "a.wav", np.zeros(RATE, np.float32)), OPTIONS)
 
 
 def test_speakers_are_told_apart(meeting):

@@ -42,6 +42,7 @@ def test_a_file_as_people_type_it(tmp_path, content):
         ('[[topic]]\nname = "Data"\nkeywords = [911]', "must be in quotes"),
         (PLAIN + PLAIN.replace("Data centers", "DATA CENTERS"), "two topics are named"),
         ("".join(f'[[topic]]\nname = "t{n}"\n' for n in range(201)), "the limit is 200"),
+        ("a = " + "[" * 5000, "nested too deeply"),
         (PLAIN.encode("utf-16"), "Save it as UTF-8"),
     ],
     ids=lambda value: repr(value)[:30],

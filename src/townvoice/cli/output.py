@@ -2,7 +2,6 @@
 
 import io
 import json
-import re
 import shutil
 import sys
 import textwrap
@@ -13,9 +12,7 @@ from typing import Annotated
 
 import typer
 
-from townvoice.spreadsheet import csv_lines
-
-CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+from townvoice.spreadsheet import csv_lines, printable
 
 
 class Format(StrEnum):
@@ -33,11 +30,6 @@ def write_utf8() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-
-
-def printable(text: str) -> str:
-    """Without the control characters that would let a file's words drive the terminal."""
-    return CONTROL.sub("", text)
 
 
 def say(message: str) -> None:
@@ -79,7 +71,7 @@ def print_table(fields: Sequence[str], rows: Iterable[Mapping[str, object]]) -> 
 
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for name in fields:
-        table.add_column(name, overflow="fold")
+        table.add_column(Text(printable(name)), overflow="fold")
     for row in rows:
         table.add_row(*(Text(printable("" if row.get(name) is None else str(row[name]))) for name in fields))
     if table.row_count:

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from townvoice.cli.output import Format, print_rows, printable, say
+from townvoice.cli.output import Format, print_rows, say
+from townvoice.spreadsheet import printable
 
 if TYPE_CHECKING:
     from townvoice.topics import Finding, Proposal, Record, Share

@@ -39,6 +39,7 @@ def transcribe(
         TranscriptFormat | None,
         typer.Option("--format", "-f", case_sensitive=False, help="If not JSON or the output's suffix."),
     ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace the output file if it exists.")] = False,
     whisper: WhisperOption = None,
     embedder: EmbedderOption = None,
     language: LanguageOption = None,
@@ -52,7 +53,7 @@ def transcribe(
     if chosen not in FORMATS:
         raise TownVoiceError(f"{output}: end the name in .json, .vtt or .srt, or give --format.")
     if output:
-        _check_writable(output)
+        _check_writable(output, force)
     options = speech_options(whisper, embedder, language, vocabulary, device)
     with progress_bar() as progress:
         meeting = speech.transcribe(recording, options, progress=progress)
@@ -65,11 +66,13 @@ def transcribe(
     say(f"Wrote {output} (language: {meeting.language}, segments: {len(meeting.segments)}{counted}).")
 
 
-def _check_writable(output: Path) -> None:
-    """Now, and not after an hour's work."""
+def _check_writable(output: Path, force: bool) -> None:
+    """Refuse an output that cannot or must not be written: now, and not after an hour's work."""
     if speech.is_recording(output):
         raise TownVoiceError(f"{output}: this is a recording's name. End the name in .json, .vtt or .srt.")
     if not output.parent.is_dir():
         raise TownVoiceError(f"{output}: there is no folder {output.parent}. Create it first.")
     if output.is_dir() or not os.access(output if output.exists() else output.parent, os.W_OK):
         raise TownVoiceError(f"{output}: a file cannot be written here. Choose another name or folder.")
+    if output.is_file() and not force:
+        raise TownVoiceError(f"{output}: this file exists. Choose another name, or replace it with --force.")

@@ -71,7 +71,7 @@ def _best_reading(segments: Sequence[Segment], bare_numbers: bool) -> Reading | 
         return float
     readings = _number_readings(segments) if bare_numbers else [_in_unit(60)]
     misfits = [_misfit(_read_as(segments, reading)) for reading in readings]
-    if min(misfits) < math.log(1 / IMPOSSIBLE_PACE) and (bare_numbers or len(found) > 2):
+    if min(misfits) < math.log(1 / IMPOSSIBLE_PACE) and (bare_numbers or _letters(segments) > FEWEST_LETTERS):
         return readings[misfits.index(min(misfits))]
     return None if too_fast and len(found) > 4 and _letters(segments) > FEWEST_LETTERS else float
 

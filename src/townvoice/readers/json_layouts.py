@@ -9,7 +9,7 @@ from townvoice.meeting import Meeting
 from townvoice.readers.columns import MEETING, TEXT
 from townvoice.readers.japanese import is_minutes_json, read_minutes_json
 from townvoice.readers.limits import MAX_VALUES, check_count
-from townvoice.readers.recognisers import LISTS, SHAPES, segment_rows
+from townvoice.readers.recognisers import LISTS, SHAPES, holds_text, segment_rows
 from townvoice.readers.rows import row_meetings
 from townvoice.readers.source import Source
 from townvoice.readers.tables import MissingColumnError, column_key
@@ -59,9 +59,7 @@ def _parse(text: str) -> Any:
 
 def _meetings(name: str, document: Any, labels: bool) -> list[Meeting]:
     if isinstance(document, list):
-        if document and all(
-            isinstance(item, dict) and _holds_text(item.get("segments")) for item in document
-        ):
+        if document and all(isinstance(item, dict) and holds_text(item.get("segments")) for item in document):
             return [
                 meeting
                 for number, item in enumerate(document, 1)
@@ -75,14 +73,14 @@ def _meetings(name: str, document: Any, labels: bool) -> list[Meeting]:
         for shape in SHAPES.values():
             if rows := shape(fields):
                 return row_meetings(name, rows, labels=labels)
-        if lists := {key: value for key, value in document.items() if _holds_text(value)}:
+        if lists := {key: value for key, value in document.items() if holds_text(value)}:
             return [
                 meeting
                 for title, rows in _titled(name, lists, alone=len(document) == 1).items()
                 for meeting in row_meetings(title, segment_rows(rows), labels=labels)
             ]
         inner = {key: value for key, value in document.items() if isinstance(value, dict)}
-        holding = {key: value for key, value in inner.items() if any(map(_holds_text, value.values()))}
+        holding = {key: value for key, value in inner.items() if any(map(holds_text, value.values()))}
         if len(holding) > 1 and not any(column_key(key) in WRAPPERS for key in holding):
             return [meeting for key, value in holding.items() for meeting in _meetings(key, value, labels)]
         wrapped = [value for key, value in inner.items() if column_key(key) in WRAPPERS or len(document) == 1]
@@ -112,8 +110,3 @@ def _titled(name: str, lists: dict[str, Any], *, alone: bool) -> dict[str, Any]:
 
 def _title(meeting: dict[str, Any], otherwise: str) -> str:
     return str(next(filter(None, map(meeting.get, MEETING)), otherwise))
-
-
-def _holds_text(value: Any) -> bool:
-    first = value[0] if isinstance(value, list) and value else None
-    return isinstance(first, dict) and any(column_key(key) in TEXT for key in first)

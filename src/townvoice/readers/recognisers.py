@@ -50,6 +50,12 @@ def segment_rows(items: Iterable[Any]) -> list[Row]:
     return rows
 
 
+def holds_text(value: Any) -> bool:
+    """Say whether a JSON value is a list of segments."""
+    first = value[0] if isinstance(value, list) and value else None
+    return isinstance(first, dict) and any(column_key(key) in TEXT for key in first)
+
+
 def _fields(item: dict[str, Any]) -> dict[str, Any]:
     """Return an object's fields, with those of its likeliest alternative, under the usual names."""
     fields = {column_key(key): value for key, value in item.items()}
@@ -172,7 +178,8 @@ def _segment_list(document: dict[str, Any]) -> list[Row]:
         if isinstance(items := document.get(key), list) and items:
             return segment_rows(items)
     words = document.get("words") or document.get("word_segments")
-    return _sentences(_words(words)) if isinstance(words, list) else []
+    has_turns = any(holds_text(value) for key, value in document.items() if not key.startswith("word"))
+    return _sentences(_words(words)) if isinstance(words, list) and not has_turns else []
 
 
 SHAPES: dict[str, Callable[[dict[str, Any]], list[Row]]] = {

@@ -18,7 +18,7 @@ WORD = rf"(?:{ABBREVIATION}|[^\s:：,?!;\[\]()\"“<>*]{{1,30}}+(?<!\.))"
 AFFILIATION = rf"(?:, {WORD}(?: {WORD}){{0,7}})"
 NAME = rf"(?=[^\W\d_]|\d{{3}}){WORD}(?:,? {WORD}){{0,5}}{AFFILIATION}??(?: ?\([^()\n]{{1,40}}\))?"
 PLACEHOLDER = r"(?i:speaker|spk)[ _]?\w{1,3}"
-AFTER_SENTENCE = r"(?<=[.?!…—] )|(?<=[.?!][ \"”)\]] )|(?<=-- )|(?<=[a-z]{3}[.?!])(?=[A-Z])"
+AFTER_SENTENCE = r"(?<=[.?!…—] )|(?<=[.?!][ \"”)\]] )|(?<=-- )"
 LABEL = re.compile(
     rf"(?:^ {{0,40}}|{AFTER_SENTENCE})(?:\*{{0,2}}({NAME})\*{{0,2}} ?(?::\**(?=\s|$)|：)|\[({NAME})\]:"
     rf"|[\[(]({PLACEHOLDER}|UNKNOWN)[\])]|({PLACEHOLDER}):)",
@@ -139,7 +139,10 @@ def _is_new_speaker(label: re.Match[str]) -> bool:
     words = name.split()
     if name.isupper() and not after.isupper():  # "ADU:" alone is more likely a subject
         return len(words) > 1
-    called = label.string.count(name, max(label.start() - 300, 0), label.start()) > 0
+    before = label.string[max(label.start() - 300, 0) : label.start()]
+    called = name in before and not before.partition(name)[0].endswith(
+        (" on ", " in ", " at ", " of ", " the ")
+    )
     return 1 < len(words) < 4 and (called or not any(is_ordinary(word.lower()) for word in words))
 
 

@@ -8,6 +8,7 @@ from datetime import date
 from typing import Any
 from urllib.parse import parse_qsl, urlencode, urljoin, urlsplit
 
+from townvoice.readers.captions import Cue
 from townvoice.sources import cablecast_galleries as galleries
 from townvoice.sources import hls
 from townvoice.sources.dates import find_date, iso_date, meeting_date
@@ -67,7 +68,7 @@ def resolve(web: Web, url: str) -> Listing | None:
 def complete(web: Web, listing: Listing) -> Listing:
     vod = web.json(listing.details_url)["vod"] if listing.details_url else {}
     media = _media(vod) if vod else listing.media_url
-    chapters: list[hls.Cue] = []
+    chapters: list[Cue] = []
     # Despite its name, `webVtt` holds the chapters.
     if vod.get("webVtt") and (vod.get("chapters") or vod.get("chaptersPublished")):
         with suppress(ReplyError):
@@ -76,7 +77,7 @@ def complete(web: Web, listing: Listing) -> Listing:
         listing,
         media_url=media,
         caption_urls=tuple(urljoin(media, name) for name in CAPTION_FILES) if media else (),
-        agenda=tuple(AgendaItem(" ".join(cue.text.split()), cue.start) for cue in chapters),
+        agenda=tuple(AgendaItem(" ".join(cue.lines), cue.start) for cue in chapters),
         duration=vod.get("length") or listing.duration,
     )
 

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from datetime import date
+from datetime import UTC, date, datetime, timedelta
 from typing import Literal
 
 Order = Literal["mdy", "dmy", "ymd"]
@@ -24,6 +24,26 @@ SPELT_OUT = [
         rf"{YEAR} ?年 ?(?P<m>\d\d?) ?月 ?{DAY} ?日",
     )
 ]
+# Excel's 17-Mar-26, and Mar-17-26. With spaces between them, the numbers might be anything.
+SHORT_YEAR = [
+    re.compile(pattern, re.I)
+    for pattern in (
+        rf"{DAY}(?P<mark>[-/._]?){MONTH}(?P=mark)(?P<y>\d\d)(?![\d:])",
+        rf"{MONTH}(?P<mark>[-/._]){DAY}(?P=mark)(?P<y>\d\d)(?![\d:])",
+        rf"^{DAY} {MONTH} (?P<y>\d\d)$",
+        rf"^{MONTH}\.? {DAY}, '?(?P<y>\d\d)$",
+    )
+]
+# The number in "Ward 3 March 2026" is the ward's.
+NUMBERED_THING = re.compile(
+    r"(?<![a-z])(ward|district|precinct|zone|region|area|division|community board|cb|item|part|phase|day|tape"
+    rf"|no|number)[ ._#-]{{0,2}}\d\d?(?={GAP}{MONTH}{GAP}(?:19|20)\d\d| \d)|#\d\d?(?= )",
+    re.I,
+)
+# Zoom names a recording GMT20261209-003005, and Teams 20261209_003005UTC.
+UTC_STAMP = re.compile(
+    r"(gmt|utc)?(20\d\d)-?(\d\d)-?(\d\d)[-_ t](\d\d)[:.-]?(\d\d)[:.-]?\d\d(?(1)| ?(?:utc|gmt|z)(?![a-z+]))"
+)
 YEARLESS = re.compile(rf"{MONTH}{GAP}{DAY}(?!{GAP}\d)")
 ERAS = {"令和": 2018, "平成": 1988, "昭和": 1925}
 ERA_YEAR = re.compile(rf"({'|'.join(ERAS)}) ?(\d\d?|元) ?年")
@@ -56,7 +76,7 @@ def meeting_date(title: str, published: date | None, order: Order | None = None)
 def without_dates(text: str) -> str:
     """`text` with a `|` where each date stood."""
     text = unicodedata.normalize("NFKC", text).translate(SLASHES)
-    for pattern in SPELT_OUT:
+    for pattern in SPELT_OUT + SHORT_YEAR:
         text = pattern.sub("|", text)
     return re.sub(r"\d\d?([-_./])\d\d?\1\d{2,4}", "|", text)
 
@@ -65,7 +85,7 @@ def possible_dates(text: str, *, order: Order | None = None) -> set[date]:
     """Every date that `text` might mean."""
     text = _plain(text)
     found = set()
-    for pattern in SPELT_OUT:
+    for pattern in SPELT_OUT + SHORT_YEAR:
         for match in pattern.finditer(text):
             found.update(_valid(match["y"], match["m"], match["d"]))
         text = pattern.sub("|", text)
@@ -89,8 +109,24 @@ def iso_date(text: object) -> date | None:
 
 
 def _plain(text: str) -> str:
-    text = unicodedata.normalize("NFKC", text).translate(SLASHES).lower()
+    text = unicodedata.normalize("NFKC", text).translate(SLASHES).lower().strip()
+    text = UTC_STAMP.sub(_local_day, NUMBERED_THING.sub("|", text))
     return ERA_YEAR.sub(lambda era: f"{ERAS[era[1]] + int(era[2].replace('元', '1'))}年", text)
+
+
+def _local_day(stamp: re.Match[str]) -> str:
+    """Return the day of a meeting from its time in UTC, or the stamp as it is if it is no real time.
+
+    From Europe to Hawaii no meeting begins between midnight and 7:00 UTC but on an American evening, which
+    is the day before. East of there, this computer's time zone is taken for the town's.
+    """
+    year, month, day, hour, minute = map(int, stamp.groups()[1:])
+    try:
+        moment = datetime(year, month, day, hour, minute, tzinfo=UTC)
+    except ValueError:
+        return stamp[0]
+    is_east = (moment.astimezone().utcoffset() or timedelta()) > timedelta(hours=3)
+    return f" {(moment.astimezone() if is_east else moment - timedelta(hours=7)).date()} "
 
 
 def _numeric_readings(text: str) -> Iterator[dict[Order, date]]:

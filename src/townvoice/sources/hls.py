@@ -1,31 +1,20 @@
 """Captions that an HLS stream carries as many short WebVTT files."""
 
 import re
-from typing import NamedTuple
+from html import escape
 from urllib.parse import urljoin
 
-from townvoice.readers.times import clock_seconds
+from townvoice.clock import cue_times
+from townvoice.readers.captions import Cue, parse_cues
+from townvoice.readers.source import tidy
 from townvoice.sources.web import SEGMENT_PACE, ReplyError, Web, shown
 
 MAX_SEGMENTS = 20_000
-STAMP = r"(?:\d+:)?\d\d:\d\d\.\d+"
-CUE = re.compile(rf"^({STAMP}) +--> +({STAMP}).*\n((?:.+\n?)+)", re.M)
-
-
-class Cue(NamedTuple):
-    begins: str
-    ends: str
-    text: str
-
-    @property
-    def start(self) -> float:
-        return clock_seconds(self.begins) or 0.0
 
 
 def cues(vtt: str) -> list[Cue]:
-    return [
-        Cue(begins, ends, text.rstrip("\n")) for begins, ends, text in CUE.findall(vtt.replace("\r\n", "\n"))
-    ]
+    """Return the cues of a WebVTT text as a server sends it."""
+    return parse_cues(tidy(vtt))
 
 
 def joined_captions(web: Web, url: str, playlist: str) -> str:
@@ -46,12 +35,18 @@ def joined_captions(web: Web, url: str, playlist: str) -> str:
     if len(names) > MAX_SEGMENTS:
         raise ReplyError(f"{shown(url)}: more than {MAX_SEGMENTS:,} caption files.")
     # A cue that crosses the edge of a file is in both, whole or cut in two.
-    joined: dict[tuple[str, str], Cue] = {}
-    ending: dict[tuple[str, str], Cue] = {}
+    joined: dict[tuple[float, str], Cue] = {}
+    ending: dict[tuple[float, str], Cue] = {}
     for name in names:
         earlier, ending = ending, {}
         for cue in cues(web.text(urljoin(url, name), pace=SEGMENT_PACE)):
-            whole = earlier.get((cue.begins, cue.text), cue)._replace(ends=cue.ends)
-            joined[whole.begins, whole.text] = ending[whole.ends, whole.text] = whole
+            text = _payload(cue)
+            cue.start = earlier.get((cue.start, text), cue).start
+            joined[cue.start, text] = ending[cue.end, text] = cue
     in_order = sorted(joined.values(), key=lambda cue: cue.start)
-    return "WEBVTT\n\n" + "".join(f"{cue.begins} --> {cue.ends}\n{cue.text}\n\n" for cue in in_order)
+    return "WEBVTT\n\n" + "".join(f"{cue_times(cue.start, cue.end)}\n{_payload(cue)}\n\n" for cue in in_order)
+
+
+def _payload(cue: Cue) -> str:
+    voice = f"<v {escape(cue.speaker, quote=False)}>" if cue.speaker else ""
+    return voice + escape("\n".join(cue.lines), quote=False).replace("&gt;&gt;", ">>")

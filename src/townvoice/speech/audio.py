@@ -48,6 +48,12 @@ class Audio:
     def splice(self, spans: Iterable[TimeSpan]) -> Samples:
         return np.concatenate([self.read(*span) for span in spans])
 
+    def amplify(self, span: TimeSpan, gain: float) -> None:
+        """Make the stored sound between two times `gain` times as loud."""
+        louder = self.read(span[0], min(span[1], self.duration)) * gain
+        self._scratch.seek(2 * round(span[0] * RATE))
+        self._scratch.write((louder.clip(-1, 1) * 32767).astype(np.int16).tobytes())
+
 
 def open_recording(path: Path) -> InputContainer:
     if not path.is_file():
@@ -67,9 +73,17 @@ def open_recording(path: Path) -> InputContainer:
     return container
 
 
-def decode(path: Path, container: InputContainer, scratch: IO[bytes], progress: Progress) -> Audio:
-    stream = container.streams.best("audio")
-    assert isinstance(stream, av.AudioStream)
+def audio_tracks(container: InputContainer) -> list[int]:
+    """Return the positions of the audio tracks, beginning with the one that a player would choose."""
+    streams, best = container.streams.audio, container.streams.best("audio")
+    return sorted(range(len(streams)), key=lambda at: best is None or streams[at].index != best.index)
+
+
+def decode(
+    path: Path, container: InputContainer, scratch: IO[bytes], progress: Progress, track: int = 0
+) -> Audio:
+    """Write one audio track to `scratch` and return it, with a notice of any sound that is missing."""
+    stream = container.streams.audio[track]
     promised = _promised_seconds(path, container, stream)
     for frame, silence in _on_the_clock(_batches(container, stream), (container.start_time or 0) / 1e6):
         if silence >= 1:
@@ -104,7 +118,9 @@ def _has_all_its_bytes(container: InputContainer, stream: av.AudioStream, promis
     """A bare MP3 or AAC stream may state no length. FFmpeg then guesses one from the file's size."""
     bare = container.format.name in ("mp3", "aac")
     return (
-        bare and promised * (stream.bit_rate or container.bit_rate or 0) / 8 <= (container.size or 0) * 1.01
+        bare
+        and promised * (stream.codec_context.bit_rate or container.bit_rate or 0) / 8
+        <= (container.size or 0) * 1.01
     )
 
 

@@ -18,6 +18,8 @@ from townvoice.hub import fetch_model, models_folder
 
 SIZES = ("tiny", "base", "small", "medium", "large-v2", "large-v3", "large-v3-turbo")
 SHORT_NAMES = {*SIZES, *(f"{size}.en" for size in SIZES[:4])}
+SETTINGS = ("config.json", "tokenizer.json")
+WEIGHTS = ("generation_config.json", "model.safetensors")
 
 
 def whisper_folder(name: str) -> Path:
@@ -29,14 +31,15 @@ def whisper_folder(name: str) -> Path:
             f"{name}: no such Whisper model. Give a size ({', '.join(SIZES)}), "
             "OWNER/NAME on Hugging Face, or a folder."
         )
-    source = fetch_model(name, ["config.json", "tokenizer.json"])
+    # OpenAI's files are known beforehand, so a message can name them all. Of others, the configuration tells.
+    source = fetch_model(name, [*SETTINGS, *(WEIGHTS if name.startswith("openai/") else ())])
     try:
         config = json.loads((source / "config.json").read_bytes())
         if "suppress_ids" in config:  # converted already, as faster-whisper's models are
             return fetch_model(name, ["model.bin"]) if _has_vocabulary(source) else _fetch_converted(name)
         if config.get("model_type") != "whisper":
             raise TownVoiceError(f"{name} is not a Whisper model. Try --whisper small.")
-        weights = fetch_model(name, ["generation_config.json", "model.safetensors"]) / "model.safetensors"
+        weights = fetch_model(name, WEIGHTS) / "model.safetensors"
         stamp = f"{weights.resolve()} {weights.stat().st_size} {weights.stat().st_mtime_ns}"
         target = models_folder() / f"{source.name}-int8-{hashlib.sha256(stamp.encode()).hexdigest()[:8]}"
         if not target.is_dir():

@@ -4,6 +4,7 @@ import html
 import json
 from collections.abc import Callable
 
+from townvoice.clock import cue_times
 from townvoice.meeting import Meeting, Segment
 
 
@@ -43,8 +44,4 @@ def _marked(segment: Segment) -> str:
 
 
 def _times(segment: Segment, point: str) -> str:
-    def clock(seconds: float | None) -> str:
-        whole, thousandths = divmod(round((seconds or 0) * 1000), 1000)
-        return f"{whole // 3600:02}:{whole // 60 % 60:02}:{whole % 60:02}{point}{thousandths:03}"
-
-    return f"{clock(segment.start)} --> {clock(segment.end)}"
+    return cue_times(segment.start or 0, segment.end or 0, point)

@@ -27,6 +27,7 @@ class Journal:
         with recording.open("rb") as file:
             digest = hashlib.file_digest(file, "sha256").hexdigest()
         self._path = work_folder() / f"{digest[:32]}.v{FORMAT}.journal"
+        self.track = 0  # the audio track that steps are about
         self._earlier: dict[str, Any] = {}
         with contextlib.suppress(FileNotFoundError):
             for line in self._path.read_bytes().splitlines():
@@ -35,12 +36,14 @@ class Journal:
                     self._earlier[key] = result
 
     def recall(self, *step: object) -> Any:
-        """What an earlier run recorded for this step, or None."""
-        return self._earlier.get(_key(step))
+        """What this run or an earlier one recorded for this step, or None."""
+        return self._earlier.get(_key((self.track, step)))
 
     def record(self, result: object, *step: object) -> None:
+        key = _key((self.track, step))
+        self._earlier[key] = result
         with self._path.open("a", encoding="ascii") as file:
-            file.write("\n" + json.dumps([_key(step), result]))
+            file.write("\n" + json.dumps([key, result]))
 
     def discard(self) -> None:
         """Leave no copy of people's words behind, from this run or from those given up long ago."""

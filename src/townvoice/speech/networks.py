@@ -34,10 +34,15 @@ def _session(file: Path, threads: int) -> Any:
         raise TownVoiceError(f"{file}: this is not a working ONNX model. Download it again.") from error
 
 
+def segmenter_file() -> Path:
+    """Return the segmenter's ONNX file, which is downloaded the first time."""
+    file = "onnx/model.onnx"
+    return fetch_model(SEGMENTATION, [file]) / file
+
+
 class Segmenter:
     def __init__(self, threads: int) -> None:
-        file = "onnx/model.onnx"
-        self._session = _session(fetch_model(SEGMENTATION, [file]) / file, threads)
+        self._session = _session(segmenter_file(), threads)
 
     def __call__(self, samples: Samples) -> NDArray[np.bool_]:
         """For each frame, which of up to three voices are talking."""

@@ -12,6 +12,7 @@ from townvoice.speech.clustering import Sample, cluster
 from townvoice.speech.journal import Journal
 from townvoice.speech.networks import Embedder, Segmenter
 from townvoice.speech.options import Progress
+from townvoice.speech.quiet import turn_up_quiet_speech
 from townvoice.speech.timbre import split_at_changes
 from townvoice.speech.voices import PAUSE, SHORTEST_SAMPLE, Talk, clear_spans, follow_voices
 
@@ -25,12 +26,14 @@ def diarize(
     audio: Audio, segmenter: Segmenter, embedder: Embedder | None, journal: Journal, progress: Progress
 ) -> list[Talk]:
     """In order. Without an embedder, the numbers only show where the speaker changes."""
+    hop = HOP if embedder else HOP_WITHOUT_EMBEDDER
+    talks = follow_voices(audio, segmenter, hop, journal, progress)
+    if turn_up_quiet_speech(audio, talks, segmenter, journal):
+        # Only the windows that changed are heard again: the journal has the others.
+        talks = follow_voices(audio, segmenter, hop, journal, lambda *_: None)
     if embedder is None:
-        talks = follow_voices(audio, segmenter, HOP_WITHOUT_EMBEDDER, journal, progress)
         return split_at_changes(audio, talks)
-    talks = sorted(
-        part for talk in follow_voices(audio, segmenter, HOP, journal, progress) for part in _parts(talk)
-    )
+    talks = sorted(part for talk in talks for part in _parts(talk))
     samples = []
     for at, talk in enumerate(talks):
         samples.append(Sample(talk.speaker, *_embed(audio, clear_spans(talks, at), embedder, journal)))

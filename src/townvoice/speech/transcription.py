@@ -1,23 +1,25 @@
 """The stages in order: sound, speakers, language, words, segments."""
 
 import logging
-import tempfile
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 from townvoice import readers
 from townvoice.clock import timestamp
 from townvoice.errors import TownVoiceError
+from townvoice.hub import DownloadError
 from townvoice.meeting import Meeting
 from townvoice.spans import TimeSpan, clip, length, merge, overlap
-from townvoice.speech.audio import decode, open_recording
-from townvoice.speech.journal import Journal, work_folder
-from townvoice.speech.networks import Segmenter, load_embedder
+from townvoice.speech.audio import open_recording
+from townvoice.speech.convert import whisper_folder
+from townvoice.speech.journal import Journal
+from townvoice.speech.networks import Segmenter, load_embedder, segmenter_file
 from townvoice.speech.options import Options, Progress
 from townvoice.speech.packing import CAPACITY, pack, speech_pieces
 from townvoice.speech.recognition import Recognizer, unheard
 from townvoice.speech.segments import make_segments
-from townvoice.speech.speakers import diarize
+from townvoice.speech.tracks import spoken_track
 from townvoice.speech.whisper import Whisper, Word
 
 REPORTED_GAP = 3.0  # seconds of speech without words that the user is told of
@@ -32,17 +34,17 @@ def run(
 ) -> Meeting:
     """Transcribe everything or, given `find_periods`, draft everything and transcribe those periods."""
     report = progress or (lambda stage, done, total: None)
-    with open_recording(path) as container, tempfile.TemporaryFile(dir=work_folder()) as scratch:
-        # Every model first, so that a mistake in the options does not wait for an hour's work.
-        accurate = Whisper(options.model, options)
-        language = accurate.check_language(options.language) if options.language else None
-        drafting = find_periods is not None and options.draft_model != options.model
-        first = Whisper(options.draft_model, options) if drafting else accurate
-        segmenter, embedder = Segmenter(options.threads), load_embedder(options.embedder, options.threads)
+    # The file and every model first, so that a mistake in the options does not wait for an hour's work.
+    open_recording(path).close()
+    drafting = find_periods is not None and options.draft_model != options.model
+    _fetch_models([options.model, options.draft_model] if drafting else [options.model])
+    accurate = Whisper(options.model, options)
+    language = accurate.check_language(options.language) if options.language else None
+    first = Whisper(options.draft_model, options) if drafting else accurate
+    segmenter, embedder = Segmenter(options.threads), load_embedder(options.embedder, options.threads)
 
-        journal = Journal(path)
-        audio = decode(path, container, scratch, report)
-        talks = diarize(audio, segmenter, embedder, journal, report)
+    journal = Journal(path)
+    with spoken_track(path, segmenter, embedder, journal, report) as (audio, talks):
         pieces = speech_pieces(audio, [(talk.start, talk.end) for talk in talks])
 
         def hear(whisper: Whisper, wanted: Sequence[TimeSpan], stage: str) -> dict[TimeSpan, list[Word]]:
@@ -77,6 +79,18 @@ def run(
         raise TownVoiceError(f"{path}: no speech was found in it. Play it to check that it has sound.")
     _report_gaps(path, [gap for piece, words in checked.items() for gap in unheard(piece, words)])
     return meeting
+
+
+def _fetch_models(whispers: Sequence[str]) -> None:
+    """Get every model that is needed. Offline, one message then names all the files to bring."""
+    failures = []
+    for fetch in [*(partial(whisper_folder, name) for name in whispers), segmenter_file]:
+        try:
+            fetch()
+        except DownloadError as error:
+            failures.append(str(error))
+    if failures:
+        raise DownloadError("\n".join(failures))
 
 
 def _spread(windows: list[list[TimeSpan]]) -> list[list[TimeSpan]]:

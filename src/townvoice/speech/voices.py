@@ -1,6 +1,7 @@
 """Voices followed through overlapping ten-second windows, for as long as they keep talking."""
 
 import math
+import zlib
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -37,11 +38,7 @@ def follow_voices(
     before: dict[int, list[TimeSpan]] = {}
     for number in range(count):
         start = number * hop
-        voices = journal.recall("voices", start)
-        if voices is None:
-            talking = segmenter(audio.read(start, start + WINDOW))
-            voices = [_runs(column, start) for column in talking.T if column.any()]
-            journal.record(voices, "voices", start)
+        voices = talking_spans(audio, (start, start + WINDOW), segmenter, journal)
         # A window answers for its middle. Its edges only tie its voices to its neighbours'.
         last = number == count - 1
         own = (start + margin if number else 0.0, audio.duration if last else start + WINDOW - margin)
@@ -55,6 +52,19 @@ def follow_voices(
         progress("Finding speech", own[1], audio.duration)
     talks = (Talk(*span, track) for track, spans in enumerate(tracks) for span in merge(spans, PAUSE))
     return sorted(talk for talk in talks if talk.end - talk.start >= SHORTEST)
+
+
+def talking_spans(
+    audio: Audio, window: TimeSpan, segmenter: Segmenter, journal: Journal
+) -> list[list[TimeSpan]]:
+    """Return, for each voice that the segmenter hears in a window, the times at which it talks."""
+    samples = audio.read(*window)
+    step = ("voices", window, zlib.crc32(samples.tobytes()))
+    voices: list[list[TimeSpan]] | None = journal.recall(*step)
+    if voices is None:
+        voices = [_runs(column, window[0]) for column in segmenter(samples).T if column.any()]
+        journal.record(voices, *step)
+    return voices
 
 
 def link_voices(before: dict[int, list[TimeSpan]], voices: Sequence[list[TimeSpan]]) -> dict[int, int]:

@@ -85,6 +85,8 @@ def load_taxonomy(path: Path | str | None = None) -> Taxonomy:
         ) from error
     except UnicodeDecodeError as error:
         raise TownVoiceError(f"{path}: this is not UTF-8, which TOML requires. Save it as UTF-8.") from error
+    except RecursionError as error:
+        raise TownVoiceError(f"{path}: its lists or tables are nested too deeply. {EXAMPLE}") from error
     except ValueError as error:
         raise TownVoiceError(f"{path}: {error}. {EXAMPLE}") from error
 
