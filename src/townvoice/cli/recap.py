@@ -16,8 +16,9 @@ from townvoice.cli import recordings
 from townvoice.cli.batch import Batch
 from townvoice.cli.extract_rows import Row, loaded_model, remark_rows
 from townvoice.cli.models import LlmOption, ModelOption
-from townvoice.cli.output import Format, print_rows, printable, write_result
+from townvoice.cli.output import Format, print_rows, write_result
 from townvoice.errors import TownVoiceError
+from townvoice.spreadsheet import printable
 
 if TYPE_CHECKING:
     from townvoice.agenda import Agenda

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import TYPE_CHECKING
 
-from townvoice.cli.output import print_table, printable, say
+from townvoice.cli.output import print_table, say
 from townvoice.spans import TurnSpan
-from townvoice.spreadsheet import csv_lines
+from townvoice.spreadsheet import csv_lines, printable
 
 if TYPE_CHECKING:
     from townvoice.meeting import Meeting
