@@ -71,6 +71,16 @@ def test_a_phrase_rises_inside_a_steady_topic():
     ]
 
 
+def test_a_body_is_compared_only_with_its_own_past():
+    def of(body, made):
+        return [replace(record, body=body) for record in made]
+
+    council, schools = of("Council", QUIET), of("School Board", records(12, "Education", LATER))
+    assert rising(council + schools) == []
+    [found] = rising(council + schools + of("council", records(8, "Housing", "2026-08-03")))
+    assert (found.subject, found.body, found.speakers, found.total_speakers) == ("Housing", "council", 8, 8)
+
+
 def test_history_finds_a_rise_that_has_passed():
     made = records(20, "Parks") + records(9, "Housing", "2026-03-02") + records(9, "Parks", LATER)
     assert rising(made) == []

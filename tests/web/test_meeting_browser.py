@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from townvoice import demo
 from townvoice.library.models import Meeting
 
+RECORDING = next((demo.HERE / "recordings").iterdir())
 # Speaks the embedded player's messages: reports that it is playing at whatever second it is sent to, plus 60.
 YOUTUBE = """<script>addEventListener("message", ({data}) => {
   const {args} = JSON.parse(data), start = Number(new URLSearchParams(location.search).get("start"));
@@ -22,7 +23,7 @@ def sentence_saying(page, words):
 
 
 def test_slider_transcript_and_player_follow_each_other(new_page, editor, showpiece, tmp_path):
-    recording = shutil.copy(next((demo.HERE / "recordings").iterdir()), tmp_path)
+    recording = shutil.copy(RECORDING, tmp_path)
     Meeting.objects.filter(pk=showpiece.pk).update(recording=recording)
     page = new_page(editor)
     page.goto(f"/meetings/{showpiece.key}/")
@@ -60,11 +61,10 @@ def test_terms_zoom_vector_and_related_passages(page, showpiece):
     expect(lanes).to_have_text(["rent", "water main"])
 
     slider.fill(sentence_saying(page, "a new water main"))
-    rent, water = (int(row.inner_text()[:-1]) for row in page.locator("#vector li:visible span").all())
-    assert water > rent
-    expect(page.get_by_role("tab")).to_have_count(5)
+    expect(page.locator("#vector li", has_text="water")).to_contain_text(re.compile(r"[1-9]\d%"))
+    expect(page.get_by_role("tabpanel")).to_contain_text("water")
     page.get_by_role("tab").first.press("ArrowLeft")
-    expect(page.get_by_role("tabpanel")).to_have_id("passage-5")
+    expect(page.get_by_role("tabpanel")).to_have_id(f"passage-{page.get_by_role('tab').count()}")
 
     plot = page.locator(".chart-surface")
     width = plot.bounding_box()["width"]
@@ -77,6 +77,37 @@ def test_terms_zoom_vector_and_related_passages(page, showpiece):
     expect(lanes).to_have_text(["rent", "water main"])
     page.get_by_role("link", name="Whole meeting").click()
     expect(slider).to_have_attribute("max", last)
+
+
+def test_jumping_to_the_transcripts_top_takes_the_chart_along(page, showpiece):
+    page.goto(f"/meetings/{showpiece.key}/")
+    slider, pane = page.get_by_role("slider"), page.locator("#transcript")
+    for _ in range(2):
+        pane.evaluate("pane => pane.scrollTop = pane.scrollHeight")
+        expect(slider).not_to_have_value("0")
+        pane.evaluate("pane => pane.scrollTop = 0")
+        expect(slider).to_have_value("0")
+    pane.press("End")
+    expect(slider).to_have_value(slider.get_attribute("max"))
+    pane.press("Home")
+    expect(slider).to_have_value("0")
+
+
+def test_the_recordings_link_keeps_up_and_a_lost_recording_says_so(page, showpiece):
+    address = "https://recordings.example/meeting.ogg"
+    Meeting.objects.filter(pk=showpiece.pk).update(play_url=address)
+    page.route(address, lambda route: route.fulfill(status=404))
+    page.goto(f"/meetings/{showpiece.key}/")
+    audio, notice = page.locator("audio"), page.get_by_text("could not be played")
+    expect(notice).to_be_hidden()
+    audio.evaluate("audio => { audio.play().catch(() => {}) }")
+    expect(notice).to_be_visible()
+
+    page.route(address, lambda route: route.fulfill(path=RECORDING, headers={"Accept-Ranges": "bytes"}))
+    audio.evaluate("audio => { audio.preload = 'auto'; audio.load() }")
+    expect(notice).to_be_hidden()
+    audio.evaluate("audio => audio.currentTime = 95")
+    expect(page.get_by_role("link", name="recording at 0:01:35")).to_have_attribute("href", f"{address}#t=95")
 
 
 def test_youtube_is_contacted_only_on_play_and_then_leads(page, showpiece):

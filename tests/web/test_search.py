@@ -1,4 +1,5 @@
 import csv
+import re
 
 import feedparser
 import pytest
@@ -50,6 +51,61 @@ def test_a_mistake_is_named(visitor, asked, cause):
     for path in ("/search/", "/search.csv", "/search.atom", "/meetings/"):
         reply = visitor.get(path, asked)
         assert (reply.status_code, cause in body(reply)) == (400, True)
+
+
+@pytest.mark.parametrize(
+    "typed", ["What did residents say about rent and buses?", "my rent went up and the ferry was late again"]
+)
+def test_a_question_finds_the_same_in_every_order_and_format(visitor, typed):
+    best, newest = (
+        visitor.get("/api/remarks", {"q": typed, "order": order, "limit": 200}).json()
+        for order in ("relevance", "newest")
+    )
+    feed = feedparser.parse(body(visitor.get("/search.atom", {"q": typed})))
+    assert best["loose"]
+    assert 0 < best["total"] == newest["total"] == len(rows(visitor, q=typed)) == len(feed.entries)
+    assert {item["id"] for item in best["items"]} == {item["id"] for item in newest["items"]}
+
+
+def test_the_api_takes_the_forms_empty_fields(visitor):
+    blank = dict.fromkeys(["town", "body", "topic", "kind", "since", "until", "scope", "order", "limit"], "")
+    assert (
+        visitor.get("/api/remarks", blank | {"q": "ferry"}).json()
+        == visitor.get("/api/remarks?q=ferry").json()
+    )
+    assert visitor.get("/api/meetings", blank).status_code == 200
+
+
+def test_a_topic_label_keeps_the_other_filters(visitor):
+    page = body(visitor.get("/search/", {"town": "fable-creek", "q": "rent", "page": 1}))
+    assert 'href="/search/?town=fable-creek&amp;q=rent&amp;topic=Housing"' in page
+
+
+def test_a_search_in_one_meeting_says_so_and_stays_there(visitor, showpiece):
+    page = body(visitor.get("/search/", {"meeting": showpiece.key, "q": "rent"}))
+    assert f'name="meeting" value="{showpiece.key}"' in page
+    assert '<a href="?q=rent">Search all meetings</a>' in page
+
+
+@pytest.mark.parametrize("scope", ["speech", "documents"])
+@pytest.mark.parametrize("word", ["water", "motion", "fee", "council"])
+def test_a_hit_opens_on_a_sentence_that_holds_the_word(visitor, scope, word):
+    links = [row["url"] for row in rows(visitor, q=word, scope=scope) if "/meetings/" in row["url"]]
+    assert links or scope == "documents"
+    for link in links[:8]:
+        [current] = re.findall(r'class="s current"[^>]*>([^<]*)', body(visitor.get(link)))
+        assert word in current.lower()
+
+
+def test_a_term_that_is_no_noun_is_charted_however_it_is_typed(visitor, showpiece):
+    straight, curly = (
+        re.findall(
+            r'<path d="[^"]+"', body(visitor.get(f"/meetings/{showpiece.key}/chart/", {"term": typed}))
+        )
+        for typed in ("can't", "Can’t")
+    )
+    assert straight
+    assert curly == straight
 
 
 def test_any_typed_text_is_a_query(visitor):

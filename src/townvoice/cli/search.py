@@ -94,11 +94,9 @@ def search(
         print_rows(HIT_FIELDS.split(), map(_hit_row, hits), format)
     if not results.total:
         say("Nothing matches.")
-    elif results.loose and not limit:
-        say(
-            "Only passages that hold every word are listed this way. `--limit 20` ranks those that hold some."
-        )
-    elif 0 < limit < results.total:
+    if results.loose and results.total:
+        say("A match may hold only some of the words.")
+    if 0 < limit < results.total:
         say(f"{limit} of {results.total:,}{'+' * results.capped} matches. --limit 0 prints them all.")
 
 

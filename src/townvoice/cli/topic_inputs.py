@@ -64,7 +64,7 @@ class Selection:
             if entry.fault or not isinstance(entry.input, Path):
                 raise TownVoiceError(entry.fault or f"{entry}: use `townvoice add` for a URL.")
             found = _read(entry.input, entry.town or self.town or NO_TOWN, entry.date, entry.body)
-            return [record for record, body in found if _same(self.body, body)]
+            return [record for record in found if _same(self.body, record.body)]
 
         # An export's folder also holds a table of meetings and a descriptor.
         paths = [
@@ -100,7 +100,7 @@ def _same(typed: str | None, name: str) -> bool:
     return not typed or typed.strip().casefold() in (name.casefold(), name.split(",")[0].casefold())
 
 
-def _read(path: Path, town: str, date: datetime.date | None, body: str) -> list[tuple[Record, str]]:
+def _read(path: Path, town: str, date: datetime.date | None, body: str) -> list[Record]:
     """Each remark, and the body that heard it. The arguments stand in for what the file does not say."""
     from townvoice import names, pipeline, remarks
     from townvoice.errors import naming
@@ -137,8 +137,9 @@ def _read(path: Path, town: str, date: datetime.date | None, body: str) -> list[
             name=name if name != privacy.MASK else None,
             speaker=row.get("speaker") if row.get("speaker") != privacy.MASK else None,
             text=row["text"],
+            body=row.get("body") or body,
         )
-        records.append((record, row.get("body") or body))
+        records.append(record)
     return records
 
 

@@ -12,7 +12,9 @@ if TYPE_CHECKING:
     from townvoice.topics import Finding, Proposal, Record, Share
 
 SHARE_FIELDS = "group topic remarks share speakers speaker_share total_remarks total_speakers"
-FINDING_FIELDS = "town kind subject since until speakers total_speakers baseline_speakers baseline_total p"
+FINDING_FIELDS = (
+    "town kind subject since until speakers total_speakers baseline_speakers baseline_total p body remarks"
+)
 TABLE_COLUMNS = 4
 
 
@@ -29,7 +31,7 @@ def print_shares(by_grouping: dict[str, list[Share]], format: Format) -> None:
 
 def print_findings(risen: list[Finding], apart: list[Finding], format: Format) -> None:
     if format is Format.table:
-        for heading, findings in (("Up on the town's past", risen), ("Above the other towns", apart)):
+        for heading, findings in (("Up on the body's own past", risen), ("Above the other towns", apart)):
             if findings:
                 print(heading, *(printable(f"  {each.sentence}") for each in findings), sep="\n")
     else:

@@ -50,6 +50,7 @@ class Filters:
 
 
 ANY = Filters()
+NO_BODY = "(none)"  # as `Filters.body`: the meetings that name no body
 
 
 def get_meeting(key: str) -> Meeting:
@@ -63,7 +64,8 @@ def meetings(filters: Filters = ANY, *, kind: str | None = "meeting") -> QuerySe
     conditions = {
         "kind": kind,
         "town__in": matching_towns(filters.town) if filters.town else None,
-        "body__iexact": filters.body and filters.body.strip(),
+        "body__iexact": filters.body.strip() if filters.body and filters.body != NO_BODY else None,
+        "body__in": [""] if filters.body == NO_BODY else None,
         "date__gte": filters.since,
         "date__lte": filters.until,
         "key": filters.meeting,
@@ -98,10 +100,15 @@ def topic_records(filters: Filters = ANY, *, with_text: bool = False) -> list[Re
     """What `topics.shares` and `topics.rising` count."""
     from townvoice.topics import Record
 
-    places = {row[0]: row[1:] for row in meetings(filters).values_list("id", "town__name", "date", "key")}
-    columns = ("meeting_id", "topic", "name", "speaker", *(["text"] if with_text else []))
-    rows = remarks(filters).exclude(topic=None).order_by().values_list(*columns)
-    return [Record(*places[id], *rest) for id, *rest in rows if id in places]
+    places = {
+        id: {"town": town, "date": date, "meeting": key, "body": body}
+        for id, town, date, key, body in meetings(filters).values_list(
+            "id", "town__name", "date", "key", "body"
+        )
+    }
+    columns = ("topic", "name", "speaker", *(["text"] if with_text else []))
+    rows = remarks(filters).exclude(topic=None).order_by().values("meeting_id", *columns)
+    return [Record(**place, **row) for row in rows if (place := places.get(row.pop("meeting_id")))]
 
 
 def _topics_named(typed: str) -> list[str]:

@@ -26,6 +26,7 @@ COUNTED_ICS = re.compile(
 ADDS_ES = re.compile(
     r"(ss|sh|ch|x|zz|^(mini)?bus|^gas|^lens|^bias|campus|bonus|virus|status|census|plus|caucus)es$"
 )
+PLAIN_MARKS = str.maketrans("’‘ʼ‐", "'''-")
 ENDS_IN_MEN = ("specimen", "abdomen", "amen", "omen", "regimen", "semen", "yemen")
 
 
@@ -49,7 +50,7 @@ def singular(word: str) -> str:
 
 def plain(text: str) -> str:
     """In lower case, with full-width letters and curly apostrophes made ordinary."""
-    return unicodedata.normalize("NFKC", text).lower().replace("’", "'")
+    return unicodedata.normalize("NFKC", text).lower().translate(PLAIN_MARKS)
 
 
 @lru_cache(maxsize=50_000)

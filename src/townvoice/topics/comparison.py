@@ -22,6 +22,7 @@ class Record:
     name: str | None = None
     speaker: str | None = None
     text: str = ""
+    body: str = ""  # such as "Planning Commission"
 
 
 @dataclass(frozen=True, slots=True)

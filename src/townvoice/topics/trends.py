@@ -1,9 +1,9 @@
-"""What stands out: in a town against its own past, and in a town against the others."""
+"""What stands out: in a town's body against its own past, and in a town against the others."""
 
 import datetime
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -36,13 +36,19 @@ class Finding:
     baseline_speakers: int
     baseline_total: int
     p: float  # Fisher's exact test, one-sided, adjusted for the number of things tested
+    body: str = ""  # whose past is the baseline; empty if its meetings name none
+    remarks: int = 0  # in which `speakers` raised it
+
+    @property
+    def place(self) -> str:
+        return f"{self.town} ({self.body})" if self.body else self.town
 
     @property
     def sentence(self) -> str:
         what = f"raised {self.subject}" if self.kind == "topic" else f"said “{self.subject}”"
         when = f" from {self.since} to {self.until}" if self.since != self.until else f" on {self.since}"
         return (
-            f"In {self.town}, {self.speakers} of {self.total_speakers} speakers {what}"
+            f"In {self.place}, {self.speakers} of {self.total_speakers} speakers {what}"
             f"{when if self.since else ''}, against {self.baseline_speakers} of {self.baseline_total} "
             f"{'before' if self.since else 'in the other towns'}."
         )
@@ -52,17 +58,21 @@ class Finding:
 class _Said:
     person: Hashable
     date: datetime.date | None
+    body: str
     subjects: dict[Kind, dict[str, str]]  # each as it is counted, and as it is spelt
 
 
 def rising(records: Iterable[Record], *, history: bool = False) -> list[Finding]:
-    """What is up at each town's latest meetings, against its two years before. Undated records are left out.
+    """What is up at each body's latest meetings, against its own two years before.
+
+    A school board and a council hear different things, so neither is the other's past. Undated records are
+    left out.
 
     With `history`, each month's last meeting is taken as the latest in turn, and each subject's strongest
     rise is kept.
     """
     findings = []
-    for town, said in _by_town(records, with_phrases=True).items():
+    for town, said in _by_body(records):
         dates = sorted({each.date for each in said if each.date})
         month_ends = list({(date.year, date.month): date for date in dates}.values())
         splits = {
@@ -95,14 +105,47 @@ def distinctive(records: Iterable[Record]) -> list[Finding]:
     return sorted(findings, key=_by_strength)
 
 
+def recount(finding: Finding, records: Iterable[Record], raises: Callable[[Record], bool]) -> Finding:
+    """Count a rise again among its town's records, with `raises` to say which remarks raise its subject."""
+    assert finding.since and finding.until
+    recent: list[tuple[Hashable, bool]] = []
+    past: list[tuple[Hashable, bool]] = []
+    for person, record in with_people(records):
+        in_reach = record.date and finding.since - PAST <= record.date <= finding.until
+        if in_reach and record.body.casefold() == finding.body.casefold():
+            raised = raises(record)
+            if raised or _has_subject(record):
+                (recent if record.date and record.date >= finding.since else past).append((person, raised))
+    return replace(
+        finding,
+        remarks=sum(raised for _, raised in recent),
+        speakers=len({person for person, raised in recent if raised}),
+        total_speakers=len(dict(recent)),
+        baseline_speakers=len({person for person, raised in past if raised}),
+        baseline_total=len(dict(past)),
+    )
+
+
+def _has_subject(record: Record) -> bool:
+    """Remarks with no topic are mostly microphone checks, which come and go with remote meetings."""
+    return bool(record.topic) and record.topic != OTHER
+
+
+def _by_body(records: Iterable[Record]) -> Iterator[tuple[str, list[_Said]]]:
+    for town, said in _by_town(records, with_phrases=True).items():
+        bodies = defaultdict(list)
+        for each in said:
+            bodies[each.body.casefold()].append(each)
+        yield from ((town, theirs) for theirs in bodies.values())
+
+
 def _by_town(records: Iterable[Record], *, with_phrases: bool) -> dict[str, list[_Said]]:
     towns = defaultdict(list)
     for person, record in with_people(records):
-        # Remarks with no topic are mostly microphone checks, which come and go with remote meetings.
-        if record.topic and record.topic != OTHER:
+        if record.topic and _has_subject(record):
             used = dict(phrases(record.text)) if with_phrases else {}
             subjects: dict[Kind, dict[str, str]] = {"topic": {record.topic: record.topic}, "phrase": used}
-            towns[record.town].append(_Said(person, record.date, subjects))
+            towns[record.town].append(_Said(person, record.date, record.body, subjects))
     return towns
 
 
@@ -139,7 +182,8 @@ def _compare(
         if p <= FALSE_DISCOVERY_RATE:
             spellings = Counter(each.subjects[kind][key] for each in said if key in each.subjects[kind])
             counts = now[key], total, before[key], baseline_total
-            yield key, Finding(town, kind, spellings.most_common(1)[0][0], since, until, *counts, float(p))
+            subject, body = spellings.most_common(1)[0][0], said[-1].body if since else ""
+            yield key, Finding(town, kind, subject, since, until, *counts, float(p), body, spellings.total())
 
 
 def _best_phrases(found: dict[str, Finding]) -> list[Finding]:

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 from django.http import Http404, HttpRequest, HttpResponse
 from ninja import Field, NinjaAPI, Query, Schema
 from ninja.errors import HttpError
+from ninja.parser import Parser
 
 from townvoice.errors import TownVoiceError
 from townvoice.library import queries
@@ -14,14 +15,25 @@ from townvoice.library.published import find_remark
 from townvoice.library.search import search
 from townvoice.library.search.hits import Hit
 from townvoice.topics import Finding, Share
+from townvoice.topics.comparison import UNDATED
 from townvoice.web import hits, rising, trends
 from townvoice.web.api_docs import PlainDocs
 from townvoice.web.views.meeting import MOST_TERMS, find_layout, find_meeting
+
+
+class FilledFields(Parser):
+    """The search form sends its empty fields too. Here, as there, an empty field is one not given."""
+
+    def parse_querydict(self, data: Any, list_fields: list[str], request: HttpRequest) -> dict[str, Any]:
+        fields = super().parse_querydict(data, list_fields, request)
+        return {name: value for name, value in fields.items() if value != ""}
+
 
 api = NinjaAPI(
     title="TownVoice API",
     version="1",
     description="Read-only, with no key. Personal details are masked, as on the pages.",
+    parser=FilledFields(),
     docs=PlainDocs(),
     docs_url="/",
     urls_namespace="api",
@@ -55,6 +67,8 @@ class Asked(Where):
 class Found(Schema):
     total: int
     capped: bool = Field(description="There are more than total. Raise offset to reach them.")
+    loose: bool = Field(description="A match may hold only some of the words, as for a question.")
+    days: dict[str, int] = Field(description="The total by the meeting’s date, or “undated”.")
     items: list[hits.Row]
 
 
@@ -106,7 +120,8 @@ def remarks(request: HttpRequest, asked: Query[Asked]) -> dict[str, Any]:
     options = asked.model_dump(include={"scope", "order", "limit", "offset"})
     found = search(asked.q, asked.filters(), editor=editor, **options)
     items = [hits.row(request, hit, names=editor) for hit in found.hits]
-    return {"total": found.total, "capped": found.capped, "items": items}
+    days = {str(day or UNDATED): count for day, count in found.days.items()}
+    return {"total": found.total, "capped": found.capped, "loose": found.loose, "days": days, "items": items}
 
 
 @api.get("/remarks/{id}", response=hits.Row, summary="One remark")

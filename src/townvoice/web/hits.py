@@ -37,8 +37,13 @@ class Row(Schema):
 def path(hit: Hit) -> str:
     if hit.remark:
         return reverse("web:remark", args=[hit.remark.id])
-    place = f"turn={hit.turn}" if hit.start is None else f"t={hit.start:.0f}"
-    return f"{reverse('web:meeting', args=[hit.meeting.key])}?{place}"
+    # A second outlasts corrections, but is too coarse to tell two sentences apart. So the word is named too.
+    place: dict[str, int | str] = (
+        {"turn": hit.turn, "at": hit.offset} if hit.start is None else {"t": int(hit.start)}
+    )
+    if hit.matches:
+        place["word"] = hit.snippet[slice(*hit.matches[0])].split()[0]
+    return reverse("web:meeting", args=[hit.meeting.key], query=place)
 
 
 def headline(hit: Hit) -> str:

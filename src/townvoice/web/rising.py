@@ -14,10 +14,9 @@ from typing import Any
 from django.conf import settings
 from filelock import FileLock
 
-from townvoice import topics
-from townvoice.library import current_library, queries
+from townvoice.library import current_library
 from townvoice.topics import Finding
-from townvoice.topics.trends import PAST, WINDOWS
+from townvoice.web.rises import find_rises
 from townvoice.web.trends import TownState, town_states
 
 REFRESH = (
@@ -57,19 +56,9 @@ def refresh() -> None:
         stored = {town.slug: stored[town.slug] for town in towns if town.slug in stored}
         for town in towns:
             if stored.get(town.slug, {}).get("stamp") != town.stamp:
-                stored[town.slug] = {"stamp": town.stamp, "findings": list(map(asdict, _look_at(town)))}
+                stored[town.slug] = {"stamp": town.stamp, "findings": list(map(asdict, find_rises(town)))}
                 file.with_suffix(".part").write_text(json.dumps(stored, default=str), encoding="utf-8")
                 file.with_suffix(".part").replace(file)
-
-
-def _look_at(town: TownState) -> list[Finding]:
-    dated = queries.meetings(queries.Filters(town=town.slug)).filter(remark_count__gt=0).exclude(date=None)
-    if not (latest := dated.values_list("date", flat=True).first()):
-        return []
-    since = latest - PAST - datetime.timedelta(days=max(WINDOWS))
-    found = topics.rising(queries.topic_records(queries.Filters(town=town.slug, since=since), with_text=True))
-    named = {finding.subject.casefold() for finding in found if finding.kind == "topic"}
-    return [each for each in found if each.kind == "topic" or each.subject.casefold() not in named]
 
 
 def _refresh_apart(folder: Path) -> None:
@@ -89,7 +78,8 @@ def _stored() -> dict[str, Any]:
         stored: dict[str, Any] = json.loads(_file().read_bytes())
     except (FileNotFoundError, ValueError):  # only a cache
         return {}
-    return stored
+    # The first release kept findings that name no body.
+    return {town: known for town, known in stored.items() if all("body" in row for row in known["findings"])}
 
 
 def _finding(row: dict[str, Any]) -> Finding:

@@ -15,7 +15,6 @@ POINTS = 400
 SMOOTHING = 200  # the curve is blurred over this fraction of the stretch, so zooming in shows more detail
 MOST_TICKS = 8
 TICK_SECONDS = (5, 10, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 14400, 43200)
-VECTOR_TERMS = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +48,6 @@ class Chart:
     periods: list[Band]
     agenda: list[Band]
     ticks: list[tuple[float, str]]
-    vector: list[list[int]]  # the first terms' salience at every sentence of the meeting, in percent
 
 
 def draw(
@@ -75,7 +73,6 @@ def draw(
         list(_bands(periods, window)),
         list(_bands(agenda, window)),
         [(_place(at, window), label) for at, label in _ticks(salience, window)],
-        [np.rint(100 * curve).astype(int).tolist() for curve in curves[:VECTOR_TERMS]],
     )
 
 

@@ -12,7 +12,7 @@ from townvoice.errors import TownVoiceError
 from townvoice.library import current_library
 from townvoice.library.entries import typed_date
 from townvoice.library.models import Meeting, Town
-from townvoice.library.queries import Filters
+from townvoice.library.queries import NO_BODY, Filters
 from townvoice.library.search.syntax import LONGEST
 from townvoice.web.wording import PERIODS
 
@@ -72,10 +72,10 @@ class SearchForm(forms.Form):
 
     def offer_choices(self) -> None:
         """Only a page needs them. What was asked for stays selected, however it was typed."""
-        bodies = Meeting.objects.exclude(body="").order_by("body").values_list("body", flat=True).distinct()
+        bodies = Meeting.objects.order_by("body").values_list("body", flat=True).distinct()
         offered = {
             "town": ("All towns", dict(Town.objects.values_list("slug", "name"))),
-            "body": ("All bodies", {body: body for body in bodies}),
+            "body": ("All bodies", {body or NO_BODY: body or "No body named" for body in bodies}),
             "topic": (
                 "All topics",
                 {name: name for name in sorted(topics.library_taxonomy(current_library().folder).names)},

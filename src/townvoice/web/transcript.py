@@ -15,10 +15,12 @@ from townvoice.library import current_library
 from townvoice.library.models import Meeting, Remark, Turn
 from townvoice.library.published import Sentence, View
 from townvoice.salience.result import seconds
+from townvoice.salience.spelling import plain
 from townvoice.spans import TurnSpan
 from townvoice.web.salience_chart import Stretch
 from townvoice.web.wording import PERIODS, speaker_label
 
+NEARBY = 30  # sentences in which the word of a search hit is looked for
 # Brings the sentence into view where there is no script to do it.
 SCROLL_HERE = '<noscript><span tabindex="-1" autofocus></span></noscript>'
 
@@ -40,8 +42,20 @@ class Layout:
         text = self.view.turns[turn].excerpt(first, end)
         return Sentence(number, TurnSpan(turn, first, end), seconds(start), seconds(stop), text)
 
-    def sentence_of_turn(self, turn: int) -> int:
-        return min(bisect_left(self._turns, turn), self.count - 1)
+    def sentence_of_turn(self, turn: int, offset: int = 0) -> int:
+        """Return the number of the sentence that holds a character of a turn."""
+        first, stop = bisect_left(self._turns, turn), bisect_left(self._turns, turn + 1)
+        later = int((self._table["first"][first + 1 : stop] <= offset).sum())
+        return min(first + later, self.count - 1)
+
+    def sentence_with(self, word: str, near: int) -> int:
+        """Return the first sentence from `near` on that holds a word, else one just before, else `near`."""
+        pattern = re.compile(rf"(?<![A-Za-z0-9]){re.escape(word)}(?![A-Za-z0-9])")
+        onward, back = (
+            range(near, min(near + NEARBY, self.count)),
+            range(near - 1, max(near - NEARBY, -1), -1),
+        )
+        return next((at for at in [*onward, *back] if pattern.search(self.sentence(at).text)), near)
 
     @cached_property
     def top_terms(self) -> list[str]:
@@ -75,9 +89,10 @@ class Layout:
         ]
 
     def mentions(self, typed: str) -> list[bool]:
-        """Which published sentences hold a word that starts so."""
-        pattern = re.compile(rf"(?<![a-z0-9\[]){re.escape(typed)}", re.I)
-        return [bool(pattern.search(sentence.text)) for sentence in self.view.sentences]
+        """Which published sentences hold a word that starts so, whatever the apostrophes and hyphens."""
+        words = r"[\s-]+".join(map(re.escape, re.split(r"[\s-]+", plain(typed))))
+        pattern = re.compile(rf"(?<![a-z0-9\[]){words}")
+        return [bool(pattern.search(plain(sentence.text))) for sentence in self.view.sentences]
 
     def html(self, current: int) -> str:
         mark = f'" id="s{current}"'

@@ -1,7 +1,7 @@
 """Topics' shares by town and by month. Each town is counted again only when its meetings change."""
 
 import datetime
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -14,8 +14,7 @@ from townvoice.library import current_library, queries
 from townvoice.library.models import Status
 from townvoice.topics import Share
 from townvoice.topics.comparison import UNDATED
-
-MONTHS = 24
+from townvoice.web.timeline import Period, by_period, periods
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,8 +35,8 @@ class TownShares:
 
 
 @dataclass(frozen=True, slots=True)
-class Month:
-    first_day: datetime.date
+class Column:
+    period: Period
     remarks: int
     total: int
 
@@ -47,14 +46,15 @@ class Month:
 
     @property
     def label(self) -> str:
-        return f"{self.first_day:%B %Y}: {self.remarks} of {self.total} remarks"
+        return f"{self.period}: {self.remarks} of {self.total} remarks"
 
 
 @dataclass(frozen=True, slots=True)
 class Trend:
     topic: str
-    remarks: int
-    months: list[Month]
+    remarks: int  # those of the columns, and the undated
+    undated: int
+    columns: list[Column]
 
 
 def town_states() -> list[TownState]:
@@ -81,35 +81,25 @@ def _counted(_library: Path, town: TownState) -> TownShares:
 
 
 def trends(towns: Sequence[TownShares]) -> list[Trend]:
-    """The largest topics first, over the same months: the last two years that have meetings."""
-    counts: Counter[tuple[str, str]] = Counter()
+    """Return each topic's remarks over the same periods, which cover every meeting. The largest is first."""
+    by_topic: dict[str, Counter[datetime.date | None]] = defaultdict(Counter)
+    every: Counter[datetime.date | None] = Counter()
     for town in towns:
         for share in town.by_month:
-            counts[share.group, share.topic] += share.remarks
-    months = _months({month for month, _ in counts} - {UNDATED})
-    if len(months) < 2:
+            month = None if share.group == UNDATED else datetime.date.fromisoformat(f"{share.group:0>7}-01")
+            by_topic[share.topic][month] += share.remarks
+            every[month] += share.remarks
+    if len(columns := periods(every)) < 2:
         return []
-    names = {topic for _, topic in counts}
-    totals = {month: sum(counts[month, topic] for topic in names) for month in months}
+    totals = by_period(every, columns)
     found = [
         Trend(
             topic,
-            sum(counts[month, topic] for month in months),
-            [Month(day, counts[month, topic], totals[month]) for month, day in months.items()],
+            counts.total(),
+            counts[None],
+            [Column(period, count, totals[period]) for period, count in by_period(counts, columns).items()],
         )
-        for topic in names - {topics.OTHER}
+        for topic, counts in by_topic.items()
+        if topic != topics.OTHER
     ]
-    return sorted(
-        (trend for trend in found if trend.remarks), key=lambda trend: (-trend.remarks, trend.topic)
-    )
-
-
-def _months(seen: set[str]) -> dict[str, datetime.date]:
-    """With the empty months between them, so that time runs evenly."""
-    if not seen:
-        return {}
-    numbers = [int(month[:-3]) * 12 + int(month[-2:]) - 1 for month in seen]
-    last = max(numbers)
-    first = min(number for number in numbers if number > last - MONTHS)
-    days = (datetime.date(number // 12, number % 12 + 1, 1) for number in range(first, last + 1))
-    return {f"{day:%Y-%m}": day for day in days}
+    return sorted(found, key=lambda trend: (-trend.remarks, trend.topic))

@@ -16,6 +16,7 @@ pages = [
     path("meetings/", overview.meetings, name="meetings"),
     path("meetings/<slug:key>/", meeting.meeting, name="meeting"),
     path("meetings/<slug:key>/chart/", meeting.chart, name="chart"),
+    path("meetings/<slug:key>/vector/", meeting.vector, name="vector"),
     path("meetings/<slug:key>/related/", meeting.related, name="related"),
     path("meetings/<slug:key>/recording", meeting.recording, name="recording"),
 ]

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import datetime
 import json
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 import numpy as np
@@ -25,7 +25,8 @@ Scope = Literal["speech", "remarks", "documents"]
 Order = Literal["relevance", "newest"]
 
 LISTED = "(SELECT value FROM json_each(%s))"
-RANKED = 2000  # the newest matches that are ranked and counted
+RANKED = 2000  # the newest matches that are ranked
+COUNTED = 50_000  # and those that are counted
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +35,7 @@ class Results:
     total: int
     capped: bool  # there are more than `total`
     loose: bool = False  # a hit may hold only some of the words
+    days: Mapping[datetime.date | None, int] = field(default_factory=dict)  # `total`, by the meeting's date
 
 
 def search(
@@ -46,21 +48,25 @@ def search(
     offset: int = 0,
     editor: bool = False,
 ) -> Results:
-    """An empty query lists everything, the newest first. A topic or a kind narrows the scope to remarks."""
+    """Find a page of matches, and count them all. The order changes only which come first.
+
+    An empty query lists everything, the newest first. A topic or a kind narrows the scope to remarks.
+    """
     parsed, offset, limit = parse(query), min(max(offset, 0), 10**9), min(max(limit, 0), 10**9)
-    most = max(RANKED, offset + limit)
+    most = max(COUNTED, offset + limit)
     if query.strip() and not parsed.expression:
         return Results([], 0, False)
     with snapshot():
         rows = _Rows(filters, scope, editor)
-        ranked = order == "relevance" and bool(parsed.expression)
-        keys = rows.ranked(parsed, most + 1) if ranked else rows.keys(parsed.expression, most + 1)[::-1]
-        loose = ranked and bool(parsed.loose) and not len(keys)
-        if loose:
-            keys = rows.ranked_loosely(parsed, most + 1)
-        shown = " OR ".join(parsed.loose) if loose else parsed.expression
-        hits = list(load_hits(rows.table, shown, keys[offset : offset + limit].tolist()))
-    return Results(hits, min(len(keys), most), len(keys) > most, loose)
+        expression = rows.expression_for(parsed)
+        loose = expression != parsed.expression
+        matches = rows.keys(expression, most + 1)[::-1]
+        keys = counted = matches[:most]
+        if order == "relevance" and expression:
+            best = rows.ranked_loosely(parsed, RANKED) if loose else rows.ranked(expression, RANKED)
+            keys = np.concatenate([best, keys[~np.isin(keys, best)]])
+        hits = list(load_hits(rows.table, expression, keys[offset : offset + limit].tolist()))
+    return Results(hits, len(counted), len(matches) > most, loose, indexing.count_by_day(counted))
 
 
 def search_all(
@@ -70,7 +76,8 @@ def search_all(
     parsed, rows = parse(query), _Rows(filters, scope, editor)
     if query.strip() and not parsed.expression:
         return
-    yield from load_hits(rows.table, parsed.expression, rows.keys(parsed.expression)[::-1].tolist())
+    expression = rows.expression_for(parsed)
+    yield from load_hits(rows.table, expression, rows.keys(expression)[::-1].tolist())
 
 
 def search_latest(
@@ -118,10 +125,14 @@ class _Rows:
         [(joined,)] = self._run("SELECT group_concat(rowid) FROM ({})", "rowid", expression, most)
         return np.sort(np.fromstring(joined or "", np.int64, sep=","))
 
-    def ranked(self, query: Query, most: int) -> Keys:
-        rows = (
-            [] if query.question else self._run("{}", f"rowid, -bm25({self.table})", query.expression, most)
-        )
+    def expression_for(self, query: Query) -> str:
+        """A question matches on any of its telling words, and so does a sentence that nothing holds whole."""
+        if query.loose and (query.question or not len(self.keys(query.expression, 1))):
+            return " OR ".join(query.loose)
+        return query.expression
+
+    def ranked(self, expression: str, most: int) -> Keys:
+        rows = self._run("{}", f"rowid, -bm25({self.table})", expression, most)
         keys = np.array([key for key, _ in reversed(rows)], np.int64)
         return rank_strict(
             keys, np.array([bm25 for _, bm25 in reversed(rows)]), in_context=self.table == SPEECH

@@ -29,6 +29,7 @@ class Hit:
     text: str  # the whole passage or remark
     snippet: str
     matches: tuple[tuple[int, int], ...]  # in `snippet`
+    offset: int = 0  # about where the snippet starts in the turn's text
 
 
 def load_hits(table: str, expression: str, keys: Sequence[int]) -> Iterator[Hit]:
@@ -74,5 +75,5 @@ def _speech_hits(found: Sequence[Found]) -> list[Hit]:
         turn = turns[meeting_id(key), position]
         start = turn.as_plain().time_at(min(offset + cut.offset, len(turn.original)))
         about = (meetings[turn.meeting_id], position, start, turn.speaker, remarks.get(turn.remark_id))
-        hits.append(Hit(*about, indexing.readable(words), cut.text, cut.matches))
+        hits.append(Hit(*about, indexing.readable(words), cut.text, cut.matches, offset + cut.offset))
     return hits

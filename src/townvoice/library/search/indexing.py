@@ -4,7 +4,9 @@ import datetime
 import re
 from collections.abc import Iterator, Sequence
 
+import numpy as np
 from django.db import connection
+from numpy.typing import NDArray
 
 from townvoice.library.models import Meeting, Remark, Turn
 from townvoice.privacy import MASK
@@ -39,6 +41,13 @@ UNINDEXABLE = dict.fromkeys(range(32), " ")
 def day_key(date: datetime.date | None) -> int:
     day = min(max((date - FIRST_DAY).days, 1), 2**DAY_BITS - 2) if date else 0
     return day << (MEETING_BITS + WORD_BITS)
+
+
+def count_by_day(keys: NDArray[np.int64]) -> dict[datetime.date | None, int]:
+    """Count rows by the date of their meeting, which is None if it has none."""
+    days, counts = np.unique(keys >> (MEETING_BITS + WORD_BITS), return_counts=True)
+    dates = (FIRST_DAY + datetime.timedelta(day) if day else None for day in days.tolist())
+    return dict(zip(dates, counts.tolist(), strict=True))
 
 
 def meeting_keys(meeting: Meeting) -> range:

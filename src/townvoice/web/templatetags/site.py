@@ -8,10 +8,12 @@ from django.utils.html import format_html
 
 from townvoice import clock, sources
 from townvoice.library.store.towns import town_slug
+from townvoice.topics import Finding
 from townvoice.web import wording
+from townvoice.web.rises import search_for
 from townvoice.web.trends import Trend
 
-COLUMN_FILL = 0.7  # of a month's width
+COLUMN_FILL = 0.7  # of a period's width
 
 register = template.Library()
 register.filter("slug", town_slug)
@@ -64,17 +66,23 @@ def duration(seconds: float | None) -> str:
 
 @register.inclusion_tag("web/parts/trend.html")
 def trend_chart(trend: Trend, among: list[Trend], town: str = "") -> dict[str, object]:
-    """A column for each month, on the scale that all of `among` share."""
-    top = max(month.share for other in among for month in other.months)
-    step = 100 / (len(trend.months) - 1 + COLUMN_FILL)
+    """A column for each period, on the scale that all of `among` share."""
+    top = max(column.share for other in among for column in other.columns) or 1
+    step = 100 / (len(trend.columns) - 1 + COLUMN_FILL)
     width = step * COLUMN_FILL
-    columns = [
+    places = [
         {
-            "month": month,
             "x": f"{at * step:.2f}",
             "end": f"{at * step + width:.2f}",
-            "y": f"{100 - 100 * month.share / top:.1f}",
+            "y": f"{100 - 100 * column.share / top:.1f}",
         }
-        for at, month in enumerate(trend.months)
+        for at, column in enumerate(trend.columns)
     ]
+    columns = list(zip(trend.columns, places, strict=True))
     return {"trend": trend, "columns": columns, "width": f"{width:.2f}", "town": town}
+
+
+@register.simple_tag
+def rise_link(finding: Finding) -> str:
+    """The address of the search that lists the remarks of a rise."""
+    return reverse("web:search", query=search_for(finding))

@@ -18,6 +18,7 @@ from townvoice.library.published import related_passages
 from townvoice.web import salience_chart
 from townvoice.web.playback import media_type, playback
 from townvoice.web.salience_chart import Stretch
+from townvoice.web.topic_vector import topic_vector
 from townvoice.web.transcript import Layout, layout_of
 
 FIRST_TERMS = 4
@@ -47,6 +48,7 @@ def meeting(request: HttpRequest, key: str) -> HttpResponse:
         "meeting": meeting,
         "view": layout.view,
         "sentence": sentence,
+        "vector": topic_vector(layout.view.salience, sentence.number),
         "last_sentence": layout.count - 1,
         "transcript": mark_safe(layout.html(sentence.number)),
         "offered_terms": list(dict.fromkeys([*layout.top_terms, *context["terms"]])),
@@ -62,6 +64,13 @@ def meeting(request: HttpRequest, key: str) -> HttpResponse:
 @require_safe
 def chart(request: HttpRequest, key: str) -> HttpResponse:
     return render(request, "web/parts/salience_chart.html", _chart(request.GET, find_layout(key)))
+
+
+@require_safe
+def vector(request: HttpRequest, key: str) -> HttpResponse:
+    layout = find_layout(key)
+    drawn = topic_vector(layout.view.salience, position(request.GET, layout))
+    return render(request, "web/parts/vector.html", {"meeting": layout.view.meeting, "vector": drawn})
 
 
 @require_safe
@@ -98,14 +107,18 @@ def _number(query: QueryDict, name: str, default: int, most: int) -> int:
 
 
 def position(query: QueryDict, layout: Layout) -> int:
-    """Named by sentence (`s`), by turn or by second (`t`); else the start of the stretch shown."""
-    last = layout.count - 1
+    """Named by sentence (`s`), by turn or by second (`t`); else the start of the stretch shown.
+
+    A search's link adds the `word` that matched, which is looked for from that place on.
+    """
+    last, word = layout.count - 1, query.get("word", "")
     found = _number(query, "from", 0, last)
     if "turn" in query:
-        found = layout.sentence_of_turn(_number(query, "turn", 0, len(layout.view.turns)))
+        turn = _number(query, "turn", 0, len(layout.view.turns))
+        found = layout.sentence_of_turn(turn, _number(query, "at", 0, 10**9))
     elif "t" in query and layout.timed:
-        found = layout.view.salience.sentence_at(_number(query, "t", 0, 10**9) + 0.99)
-    return _number(query, "s", found, last)
+        found = layout.view.salience.sentence_at(_number(query, "t", 0, 10**9) + (0 if word else 0.99))
+    return _number(query, "s", layout.sentence_with(word, found) if word else found, last)
 
 
 def _chart(query: QueryDict, layout: Layout) -> dict[str, Any]:
@@ -122,5 +135,4 @@ def _chart(query: QueryDict, layout: Layout) -> dict[str, Any]:
         "chart": drawn,
         "terms": terms,
         "terms_json": json.dumps(terms),
-        "vector_json": json.dumps(drawn.vector, separators=(",", ":")),
     }

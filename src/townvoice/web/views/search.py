@@ -19,11 +19,13 @@ from django.utils.feedgenerator import Atom1Feed
 from django.utils.html import escape
 from django.views.decorators.http import require_safe
 
+from townvoice.library.queries import get_meeting
 from townvoice.library.search import search as search_library
 from townvoice.library.search import search_all
 from townvoice.spreadsheet import csv_lines
 from townvoice.web import hits, wording
 from townvoice.web.search_form import SearchForm
+from townvoice.web.timeline import hit_bars
 
 HITS_A_PAGE = 20
 FEED_ENTRIES = 100
@@ -47,10 +49,15 @@ def search(request: HttpRequest) -> HttpResponse:
         offset=offset,
         **_reach(request, form),
     )
+    bars = hit_bars(results.days, asked["since"], asked["until"])
     context = {
         "form": form,
         "asked": asked,
         "results": results,
+        "bars": bars,
+        "most_hits": max((bar.hits for bar in bars), default=0),
+        "undated": results.days.get(None),
+        "within": get_meeting(asked["meeting"]) if asked["meeting"] else None,
         "hits": [(hit, hits.path(hit), hits.marked(hit)) for hit in results.hits],
         "previous": asked["page"] - 1,
         "next": asked["page"] + 1 if offset + HITS_A_PAGE < results.total else None,
@@ -119,7 +126,7 @@ def _reach(request: HttpRequest, form: SearchForm) -> dict[str, Any]:
 
 def _too_many(request: HttpRequest, form: SearchForm) -> bool:
     asked, reach = form.cleaned_data["q"], _reach(request, form)
-    return bool(search_library(asked, form.filters, order="newest", limit=1, offset=MOST_ROWS, **reach).hits)
+    return search_library(asked, form.filters, order="newest", limit=0, **reach).total > MOST_ROWS
 
 
 def _refusal(faults: list[str]) -> HttpResponse:

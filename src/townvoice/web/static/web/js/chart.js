@@ -4,7 +4,7 @@ import { fragmentLoader } from "./fragments.js";
 const NARROWEST = 10; // sentences
 const DRAG_PIXELS = 8;
 
-/** Calls `onMove(index, cause)` for the slider and for clicks, and `onDraw(figure)` for each new chart. */
+/** Calls `onMove(index, cause)` for the slider and for clicks, and `onDraw()` for each new chart. */
 export function connectChart(form, count, { onMove, onDraw }) {
   const slider = form.elements.s;
   const chips = form.querySelector(".chips");
@@ -33,7 +33,7 @@ export function connectChart(form, count, { onMove, onDraw }) {
     figure.replaceWith(drawn);
     figure = drawn;
     show(position);
-    onDraw(figure);
+    onDraw();
   }
 
   function zoom(from, width) {
@@ -103,6 +103,5 @@ export function connectChart(form, count, { onMove, onDraw }) {
     };
   });
 
-  onDraw(figure);
   return { show, query, slider };
 }

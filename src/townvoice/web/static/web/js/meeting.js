@@ -17,22 +17,14 @@ let seekPending = false;
 
 browser.classList.add("scripted");
 const transcript = connectTranscript(document.getElementById("transcript"), move);
-const vector = connectVector(document.getElementById("vector"));
+const showVector = connectVector(document.getElementById("vector"), position);
 const showRelated = connectRelated(document.getElementById("related"));
 const seek = connectPlayer(document.querySelector(".player"), (seconds) => {
   const start = transcript.start(position);
   // The echo of our own seek must not move on to a sentence that starts at the same second.
   if (!seekPending && start !== null && Math.abs(seconds - start) > 0.25) move(transcript.indexAt(seconds), "player");
 });
-let chart = null;
-chart = connectChart(form, transcript.count, {
-  onMove: move,
-  onDraw(figure) {
-    vector.use(JSON.parse(figure.dataset.terms), JSON.parse(figure.dataset.vector));
-    vector.show(position);
-    if (chart) remember();
-  },
-});
+const chart = connectChart(form, transcript.count, { onMove: move, onDraw: remember });
 
 function move(index, cause) {
   index = Math.min(Math.max(index, 0), transcript.count - 1);
@@ -43,7 +35,6 @@ function move(index, cause) {
   chart.slider.ariaValueText = `${readout.textContent}: ${transcript.text(index)}`;
   transcript.show(index, { scroll: SCROLLING[cause] });
   chart.show(index);
-  vector.show(index);
   seekPending = start !== null && cause !== "player" && cause !== "load";
   clearTimeout(settling);
   settling = setTimeout(settle, cause === "click" || cause === "load" ? 0 : SETTLE_MS, cause);
@@ -53,6 +44,7 @@ function settle(cause) {
   const start = transcript.start(position);
   if (seekPending) seek(start);
   seekPending = false;
+  showVector(position);
   showRelated(position);
   if (cause !== "load") remember();
   const detail = { index: position, start, text: transcript.text(position), cause };

@@ -8,15 +8,25 @@ export function connectPlayer(root, onTime = () => {}) {
   if (!root) return () => {};
   const media = root.querySelector("audio, video");
   const link = root.querySelector("a[data-link]");
-  let seekPlayer = () => {};
-  if (media) seekPlayer = connectMedia(media, onTime);
-  else if (root.dataset.youtube) seekPlayer = connectYouTube(root, link, onTime);
 
-  return (seconds) => {
-    seekPlayer(seconds);
+  function pointLink(seconds) {
     if (!link?.dataset.link.includes("{second}")) return;
     link.href = link.dataset.link.replace("{second}", Math.floor(seconds));
     link.querySelector("time").textContent = timestamp(seconds);
+  }
+
+  function played(seconds) {
+    pointLink(seconds);
+    onTime(seconds);
+  }
+
+  let seekPlayer = () => {};
+  if (media) seekPlayer = connectMedia(media, root.querySelector(".unplayable"), played);
+  else if (root.dataset.youtube) seekPlayer = connectYouTube(root, link, played);
+
+  return (seconds) => {
+    seekPlayer(seconds);
+    pointLink(seconds);
   };
 }
 
@@ -25,7 +35,10 @@ export function timestamp(seconds) {
   return `${Math.floor(seconds / 3600)}:${pad((seconds / 60) % 60)}:${pad(seconds % 60)}`;
 }
 
-function connectMedia(media, onTime) {
+function connectMedia(media, notice, onTime) {
+  const showFailure = () => (notice.hidden = !media.error);
+  showFailure(); // it may have failed before this script ran
+  for (const event of ["error", "loadedmetadata"]) media.addEventListener(event, showFailure);
   let wanted = null;
   const seek = (seconds) => {
     wanted = media.readyState ? null : seconds;

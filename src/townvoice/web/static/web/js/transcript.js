@@ -17,7 +17,8 @@ export function connectTranscript(pane, onMove) {
   const starts = sentences.map((sentence) => Number(sentence.dataset.t ?? NaN));
   const indexOf = (sentence) => Number(sentence.id.slice(1));
   let current = Math.max(sentences.findIndex((sentence) => sentence.classList.contains("current")), 0);
-  let scrolledTo = null;
+  let scrolledTo = null; // where `show` has just scrolled, until the pane reports it
+  let followsScroll = false; // the current sentence was reached by scrolling
 
   const inView = (index) => {
     const box = sentences[index].getBoundingClientRect();
@@ -36,17 +37,21 @@ export function connectTranscript(pane, onMove) {
   });
 
   pane.addEventListener("keydown", (event) => {
-    const step = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 }[event.key];
+    const step = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1, Home: -Infinity, End: Infinity }[event.key];
     if (!step || event.altKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
     onMove(current + step, "key");
   });
 
   pane.addEventListener("scroll", () => {
-    if (pane.scrollTop === scrolledTo || inView(current)) return;
+    const ours = pane.scrollTop === scrolledTo;
+    scrolledTo = null;
+    const atTop = pane.scrollTop <= 0;
+    if (ours || (inView(current) && !(atTop && followsScroll))) return;
     const view = pane.getBoundingClientRect();
     const line = view.top + view.height * READING_LINE;
-    onMove(firstWhere(sentences.length, (at) => sentences[at].getBoundingClientRect().bottom > line), "scroll");
+    onMove(atTop ? 0 : firstWhere(sentences.length, (at) => sentences[at].getBoundingClientRect().bottom > line), "scroll");
+    followsScroll = true;
   });
 
   return {
@@ -58,10 +63,12 @@ export function connectTranscript(pane, onMove) {
       sentences[current].classList.remove("current");
       sentences[index].classList.add("current");
       current = index;
+      followsScroll = false;
       if (scroll === "never" || (scroll === "if-needed" && inView(index))) return;
       const offset = sentences[index].getBoundingClientRect().top - pane.getBoundingClientRect().top;
+      const from = pane.scrollTop;
       pane.scrollTop += offset - pane.clientHeight * READING_LINE;
-      scrolledTo = pane.scrollTop;
+      if (pane.scrollTop !== from) scrolledTo = pane.scrollTop;
     },
   };
 }
