@@ -122,6 +122,7 @@ class Meeting:
     remarks: tuple[Remark, ...] = ()
     model: str = ""  # the version of the model that found the remarks
     items: tuple[Item, ...] = ()  # in order, with no gaps
+    day: str = ""  # what a table's date column says of it, as written there
 
     @property
     def periods(self) -> list[Period]:

@@ -53,3 +53,11 @@ def test_a_second_transcript_of_one_day_is_pointed_out(library, tmp_path, body, 
     first = stored(with_line("Good night."), input=Path("captions.vtt"))
     [outcome] = add([Entry(write_transcript(tmp_path / "minutes.csv"), first.town.name, body, first.date)])
     assert (f"shares its day with {first.key}" in outcome.message) == warned
+
+
+@pytest.mark.parametrize(("cell", "date"), [("17-Mar-26", "2026-03-17"), ("46098", "2026-03-17")])
+def test_a_transcripts_own_date_column_dates_it(library, tmp_path, cell, date):
+    header, *lines = write_transcript(path := tmp_path / "council.csv").read_text().splitlines()
+    path.write_text("\n".join([f"date,{header}", *(f"{cell},{line}" for line in lines)]))
+    [outcome] = add([Entry(path, "Mythbury")])
+    assert (outcome.meeting.title, str(outcome.meeting.date)) == ("council", date)

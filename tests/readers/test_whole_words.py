@@ -5,7 +5,19 @@ import textwrap
 
 import pytest
 
-from tests.readers.factories import SPEECH, as_json, clock, records, rows, table, texts, voices, vtt, workbook
+from tests.readers.factories import (
+    SPEECH,
+    as_json,
+    clock,
+    pdf,
+    records,
+    rows,
+    table,
+    texts,
+    voices,
+    vtt,
+    workbook,
+)
 from tests.readers.test_captions import SRT
 from tests.readers.test_layouts import STARTS, TURNS, starts, written
 from townvoice.errors import TownVoiceError
@@ -112,6 +124,18 @@ CAPTIONS = {
 @pytest.mark.parametrize("content", CAPTIONS.values(), ids=CAPTIONS)
 def test_captions_as_they_are_saved(read, content):
     assert rows(read("a.srt", content)) == SPEECH
+
+
+@pytest.mark.parametrize("name", ["Nguyễn Văn An", "Łukasz", "Åse", "Zoë"])
+def test_a_stray_byte_spoils_no_name(read, name):
+    content = f"I am {name}.\n".encode() + "The café".encode("cp1252")
+    assert texts(read("a.txt", content)) == [f"I am {name}.", "The café"]
+
+
+def test_a_change_of_font_in_a_pdf_opens_no_gap_in_a_word(read):
+    opening = "We all know that the street by the school is not safe, and so we need an"
+    content = pdf([f"{opening} of) ' /F1 9 Tf [-190 (fi)] TJ /F1 10 Tf (cer) Tj [-600 (there.)] TJ ("])
+    assert texts(read("a.pdf", content)) == [f"{opening} officer there."]
 
 
 def test_a_pause_note_that_runs_over_two_cues(read):

@@ -7,6 +7,7 @@ from datetime import date, timedelta
 from townvoice.readers.times import DATE, DAY, clock_seconds
 
 SERIAL = re.compile(r"[345]\d{4}(?:[.,]\d+)?")  # 1982 to 2064
+UNIX_TIME = re.compile(r"\d{9,}(?:\.\d+)?")  # its day depends on a time zone that the file does not give
 TIME_AFTER_DATE = re.compile(r"(?<=\d)[T ,]+\d\d?:\d\d.*")
 
 
@@ -14,6 +15,8 @@ def written_day(cell: str) -> str:
     """Return a date cell without its time of day. A spreadsheet's serial number becomes an ISO date."""
     if SERIAL.fullmatch(cell):
         return str(date(1899, 12, 30) + timedelta(days=int(cell[:5])))
+    if UNIX_TIME.fullmatch(cell):
+        return ""
     return TIME_AFTER_DATE.sub("", cell)
 
 

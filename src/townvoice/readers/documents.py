@@ -1,6 +1,7 @@
 """The text of Word and PDF files, and the cells of workbooks. Each library is imported only when needed."""
 
 import io
+import re
 import warnings
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
@@ -28,6 +29,8 @@ BLOCKS = "(./w:p | ./w:tbl/w:tr | ./w:sdt/w:sdtContent/w:p | ./w:sdt/w:sdtConten
 SHOWN_RUNS = (
     ".//w:r[not(ancestor::w:del or ancestor::w:moveFrom or ancestor::w:txbxContent or ancestor::w:rt)]"
 )
+INNER_SPACE = re.compile(r"(?<=\S) (?=\S)")
+NARROWEST_SPACE = 0.19  # of a line's height; a space in Times is 0.22
 PDFIUM = Lock()  # PDFium is not thread-safe
 
 
@@ -92,7 +95,7 @@ def pdf_text(data: bytes) -> str:
     with PDFIUM, _opening("PDF"), pypdfium2.PdfDocument(data) as document:
         check_count(len(document), MAX_PAGES, "pages")
         for page in document:
-            pages.append(page.get_textpage().get_text_range())
+            pages.append(_page_text(page.get_textpage()))
             page.close()
             size += len(pages[-1])
             check_size(size, MAX_TEXT_BYTES, " of text or more")
@@ -102,6 +105,26 @@ def pdf_text(data: bytes) -> str:
             "the PDF has no text, only pictures of pages. Run OCR on it first, as ocrmypdf does."
         )
     return text
+
+
+def _page_text(page: Any) -> str:
+    """Return a PDF page's text, without the spaces that PDFium imagines where the font changes in a word."""
+    from pypdfium2.raw import FPDFText_IsGenerated
+
+    text: str = page.get_text_range()
+    if len(text) != page.count_chars():  # positions in the text are then not PDFium's
+        return text
+    spaces = [space.start() for space in INNER_SPACE.finditer(text)]
+    imagined = [at for at in spaces if FPDFText_IsGenerated(page, at) == 1]
+    if len(imagined) > len(spaces) / 4:  # this file leaves all its spaces to be imagined
+        return text
+    letters = list(text)
+    for at in imagined:
+        _, bottom, right, top = page.get_charbox(at - 1, loose=True)
+        left, *_ = page.get_charbox(at + 1, loose=True)
+        if abs(left - right) < NARROWEST_SPACE * (top - bottom):
+            letters[at] = ""
+    return "".join(letters)
 
 
 def sheet_rows(data: bytes, wanted: Collection[str]) -> dict[str, list[Row]]:

@@ -16,6 +16,13 @@ LISTS = (
     "segments", "sentences", "utterances", "chunks", "transcription", "transcript", "captions", "results",
     "entries", "cues", "subtitles", "paragraphs", "recognized_phrases", "phrases", "monologues",
 )  # fmt: skip
+# What Azure, Rev and Google call the fields of a segment, and what they and others call those of a word.
+SEGMENT_FIELDS = {
+    "display": "text",
+    "elements": "words",
+    "result_end_time": "end",
+    "result_end_offset": "end",
+}
 WORD_FIELDS = {
     "value": "text", "ts": "start", "end_ts": "end",
     "start_time": "start", "end_time": "end", "start_offset": "start", "end_offset": "end",
@@ -62,7 +69,7 @@ def _fields(item: dict[str, Any]) -> dict[str, Any]:
     for key in ("alternatives", "n_best"):
         if fields.get(key):
             fields |= {column_key(name): value for name, value in fields[key][0].items()}
-    for key, usual in (("display", "text"), ("elements", "words")):  # Azure, Rev
+    for key, usual in SEGMENT_FIELDS.items():
         if key in fields:
             fields.setdefault(usual, fields.pop(key))
     return fields
@@ -144,8 +151,8 @@ def _google(document: dict[str, Any]) -> list[Row]:
     results = document.get("results")
     if not (isinstance(results, list) and results and "alternatives" in results[-1]):
         return []
-    last = _fields(results[-1])
-    repeats = last.get("words") and not last.get("transcript")
+    first, last = (_fields(result).get("words") or [{}] for result in (results[0], results[-1]))
+    repeats = bool(last[0]) and first[0].items() <= last[0].items()
     return segment_rows(results[-1:] if repeats else results)
 
 

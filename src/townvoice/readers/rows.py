@@ -57,6 +57,7 @@ def row_meetings(name: str, rows: Sequence[Row], *, labels: bool = False) -> lis
         Meeting(
             title if len(by_day) == 1 else f"{title} {day}" if meeting else day,
             tuple(_segments(own, keys, text, speaker, others, labels)),
+            day=day if date else "",
         )
         for title, by_day in grouped.items()
         for day, own in by_day.items()

@@ -11,6 +11,7 @@ from townvoice.readers.limits import MAX_LINES, check_count, check_size, size_li
 
 # In order of preference. Left to its own ranking, the library takes UTF-8 in capitals for Shift JIS.
 ENCODINGS = ["utf_32", "utf_16", "utf_8", "cp1252", "cp932", "latin_1"]
+WINDOWS_BYTES = {0xDC00 + byte: bytes([byte]).decode("cp1252", "ignore") for byte in range(128, 256)}
 NOT_TEXT = "this is binary data, not text. Export the transcript as VTT, SRT, CSV, JSON, TXT, DOCX or PDF."
 EMPTY = "the file is empty. Download or export it again."
 # Windows writes "\r\r\n" when a program that ends its own lines saves them as text.
@@ -35,6 +36,10 @@ def decode(data: bytes) -> str:
     from charset_normalizer import from_bytes
     from ftfy import fix_encoding
 
+    as_utf8 = data.decode("utf-8-sig", "replace")
+    if 0 < 2 * as_utf8.count("\ufffd") <= len(as_utf8) - len(as_utf8.encode("ascii", "ignore")):
+        # UTF-8 with a few bytes pasted from Windows, which the library would take for Windows throughout.
+        return data.decode("utf-8-sig", "surrogateescape").translate(WINDOWS_BYTES)
     readings = from_bytes(data, cp_isolation=ENCODINGS, threshold=1000, preemptive_behaviour=False)
     return fix_encoding(str(min(readings, key=lambda reading: ENCODINGS.index(reading.encoding))))
 

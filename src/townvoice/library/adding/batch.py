@@ -24,7 +24,7 @@ from townvoice.library.store.rows import store, store_words
 from townvoice.library.store.towns import TownNames, town_slug
 from townvoice.library.store.transactions import writing
 from townvoice.sources import Listing, NoRecordingError, is_web_url
-from townvoice.sources.dates import possible_dates
+from townvoice.sources.dates import find_date, possible_dates
 from townvoice.workers import Job, cores, run_jobs
 
 Task = tuple[Entry, str]  # and its identity: the platform's id, or a digest of the file
@@ -102,6 +102,7 @@ def keep(entry: Entry, analysed: Analysed, identity: str = "") -> Outcome:
     entry, words = replace(entry, input=reading.listing or entry.input), fingerprint(reading.original)
     with writing():
         meeting = described(entry, identity or words, reading.original.name)
+        meeting.date = meeting.date or find_date(reading.original.day)
         if meeting.status == Status.ANALYSED:  # another process came first
             return Outcome(entry, "known", meeting)
         others = Meeting.objects.filter(town=meeting.town, status=Status.ANALYSED)
