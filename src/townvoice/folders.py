@@ -63,6 +63,11 @@ def without_companions(files: Iterable[Path]) -> list[Path]:
     return [file for file in files if file not in companions]
 
 
+def without_language(name: str) -> str:
+    """Return a meeting's name without the `.en` that downloaded captions have in theirs."""
+    return re.sub(rf"(?<=.){LANGUAGE}$", "", name, flags=re.I)
+
+
 def recording_beside(path: Path) -> Path | None:
     """Return the recording of the meeting in a file: the file itself, or one of its name in its folder."""
     return next(

@@ -41,7 +41,7 @@ def test_a_corrected_town_points_to_the_first_copy(library, tmp_path):
         ("town,state,code", "Vale,IL,171", "Vale,MA,252", {"Vale, IL": "171", "Vale, MA": "252"}, 0),
         ("city,state", "Springvale,IL", "Springvale,MA", {"Springvale, IL": "", "Springvale, MA": ""}, 0),
         ("town,place_code", "Springvale,171", "springvale,252", {"Springvale": "171"}, 1),
-        ("town,place_code", "Springvale,0171", "Springvale,171", {"Springvale": "0171"}, 0),
+        ("town,place_code", "Springvale,0171", "Springvale,171.0", {"Springvale": "0171"}, 0),
         ("town,state,fips", "Springvale,,171", "Springvale,IL,171", {"Springvale": "171"}, 0),
     ],
 )  # fmt: skip
@@ -69,6 +69,7 @@ def test_files_named_together_are_one_meeting_with_its_recording_and_agenda(libr
     (tmp_path / "may.txt").write_text("1. Call to order\n2. Public comment\n3. Water rates\n")
     (outcome,) = add(find_entries([tmp_path / "may.*"], Entry("", "Mythbury")))
     assert (outcome.meeting.recording_file.name, outcome.entry.agenda.name) == ("may.m4a", "may.txt")
+    assert outcome.meeting.title == "may"
 
 
 def test_a_manifest_names_an_agenda(tmp_path):

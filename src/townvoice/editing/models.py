@@ -4,8 +4,8 @@ from django.db import models
 from django.utils import timezone
 
 from townvoice.library import current_library
+from townvoice.library.folder import UPLOADS
 from townvoice.library.models import Meeting
-from townvoice.library.store.recordings import UPLOADS
 
 
 class Upload(models.Model):

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from townvoice import drafts
 from townvoice.errors import TownVoiceError
-from townvoice.library.damage import DamageError, check_whole, copy_checked
+from townvoice.library.damage import DamageError, check_whole, copy_checked, naming_damage
 from townvoice.library.folder import (
     BUSY_SECONDS,
     DATABASE,
@@ -24,11 +24,14 @@ from townvoice.library.folder import (
 BACKUPS = "backups"
 RELATED = "related"
 COPIED = (KEY, "topics.toml", "model")
-# SQLite's logs and the caches describe the database that goes, and would corrupt or belie another.
+LOGS = ("", "-wal", "-shm", "-journal")  # a database, and what SQLite keeps beside it
+# Logs, caches and waiting jobs describe the database that goes, and would corrupt or belie another.
 REPLACED = (
-    *(DATABASE + log for log in ("", "-wal", "-shm", "-journal")),
+    *(DATABASE + log for log in LOGS),
     RELATED,
     "rising.json",
+    "results",
+    *("jobs.sqlite3" + log for log in LOGS),
     UPLOADS,
     *COPIED,
 )
@@ -46,7 +49,7 @@ def back_up(folder: str | os.PathLike[str]) -> Path:
     if target.exists() and (target.is_file() or any(target.iterdir())):
         raise TownVoiceError(f"{target}: this already exists. Name a new or empty folder for the backup.")
     try:
-        with drafts.replacing(target, private=library.folder) as draft:
+        with naming_damage(library.database), drafts.replacing(target, private=library.folder) as draft:
             draft.chmod(0o700)
             _copy_library(library.folder, draft, sorted(uploaded()), in_use=True)
     except (OSError, sqlite3.Error) as error:

@@ -95,7 +95,7 @@ def read_manifest(path: Path, defaults: Entry | None = None) -> list[Entry]:
         typed, date = cells.pop("input", ""), cells.pop("date", "")
         state, agenda = cells.pop("state", ""), cells.pop("agenda", "")
         entry = replace(defaults or Entry(path), **cells)  # type: ignore[arg-type]
-        entry = replace(entry, kind=entry.kind.lower())
+        entry = replace(entry, kind=entry.kind.lower(), place_code=entry.place_code.removesuffix(".0"))
         if state and entry.town and "," not in entry.town:
             entry = replace(entry, town=f"{entry.town}, {state}")
         if Path(agenda).suffix.lower() in DOCUMENTS and not is_web_url(agenda):  # else a link or a note

@@ -115,7 +115,8 @@ def open_library(
     if publishing:
         from townvoice.library.store.catching_up import catch_up
 
-        catch_up()
+        with naming_damage(library.database):
+            catch_up()
     return library
 
 
@@ -201,7 +202,8 @@ def _prepare(library: Library) -> None:
             if not library.database.exists():
                 _create(library.database)
             elif pending_migrations(library):
-                _migrate(library.database)
+                with naming_damage(library.database):
+                    _migrate(library.database)
         except DatabaseError as error:
             raise TownVoiceError(
                 f"{library.database}: could not be written ({error}). Check the free space and permissions."

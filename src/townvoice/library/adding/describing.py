@@ -6,7 +6,7 @@ from pathlib import Path
 from django.db.models import Q, QuerySet
 
 from townvoice import privacy
-from townvoice.folders import recording_beside
+from townvoice.folders import recording_beside, without_language
 from townvoice.library.entries import Entry
 from townvoice.library.models import AgendaItem, Meeting, Status
 from townvoice.library.store.recordings import stored_path
@@ -40,7 +40,8 @@ def described(entry: Entry, identity: str, name: str) -> Meeting:
         meeting.duration = listing.duration
     else:
         path = Path(entry.input)
-        meeting.title, meeting.body, meeting.play_url = entry.title or name, entry.body, entry.play_url
+        meeting.title = entry.title or without_language(name)
+        meeting.body, meeting.play_url = entry.body, entry.play_url
         meeting.date = entry.date or find_date(meeting.title) or find_date(name) or find_date(path.stem)
         meeting.recording = stored_path(recording) if (recording := recording_beside(path)) else ""
     return meeting
