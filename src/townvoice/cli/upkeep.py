@@ -156,8 +156,10 @@ def backup(
     library: LibraryOption = None,
 ) -> None:
     """Copy the library, even while it is in use."""
-    _open(library)
+    from townvoice.library import open_library
     from townvoice.library.backups import back_up
+
+    open_library(library, create=False, publishing=False)  # a copy need not wait for a new release's analysis
 
     say(f"Copied the library to {back_up(folder)}. It holds unmasked words and accounts: keep it private.")
 
