@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from tests.accounts.people import as_person, text
 from tests.library.factories import ODILE, TOBIAS
-from townvoice.editing.boundaries import boundaries, sections
+from townvoice.editing.sheets import boundaries, sections
 from townvoice.editing.views import labelling as views
 from townvoice.library.labelling import checked_meetings, labels_of
 from townvoice.library.models import Labelling
@@ -14,7 +14,7 @@ CAREFUL = {"mark-2": "comment", "mark-7": "other", f"role-{ODILE}": "public", f"
 
 
 def label(meeting, name, labels, go="finish", query=""):
-    sent = {"turns": meeting.turns.count(), "go": go} | labels
+    sent = {"go": go} | labels
     return text(as_person(name, "editor").post(f"/edit/labels/{meeting.key}/{query}", sent, follow=True))
 
 
@@ -60,7 +60,7 @@ def test_a_period_carries_over_pages(meeting, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("labels", "message"), [({"turns": 3}, "split or joined turns"), ({"role-1": "mayor"}, "is not a role")]
+    ("labels", "message"), [({"words": "other"}, "a new transcript"), ({"role-1": "mayor"}, "is not a role")]
 )
 def test_bad_labels_are_refused(meeting, labels, message):
     assert message in label(meeting, "ada", labels)

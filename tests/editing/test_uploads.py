@@ -10,6 +10,7 @@ from tests.accounts.people import as_person, text
 from tests.library.factories import write_transcript
 from townvoice.editing import analysing, uploads
 from townvoice.editing.models import Upload
+from townvoice.library import jobs
 from townvoice.library.adding import Outcome
 from townvoice.library.models import Meeting
 
@@ -18,7 +19,7 @@ from townvoice.library.models import Meeting
 def in_this_process(library, monkeypatch, tmp_path):
     """The editor's path in the browser runs the real worker."""
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
-    monkeypatch.setattr(uploads, "start_worker", lambda upload: analysing.analyse_upload(upload.pk))
+    monkeypatch.setattr(jobs, "start_worker", jobs.work)
 
 
 @pytest.fixture
@@ -111,7 +112,7 @@ def test_progress_shows_as_it_goes_and_a_recording_is_kept(monkeypatch):
 
 
 def test_work_that_died_is_noticed_and_frees_its_place(monkeypatch):
-    monkeypatch.setattr(uploads, "start_worker", lambda upload: None)
+    monkeypatch.setattr(jobs, "enqueue", lambda *_: None)
     assert ["are being added now" in send("a.vtt") for _ in range(5)] == [False] * 4 + [True]
     Upload.objects.update(made_at=datetime.datetime(2026, 1, 1, tzinfo=datetime.UTC))
     with uploads.claim(Upload.objects.first()):

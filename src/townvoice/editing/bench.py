@@ -1,9 +1,13 @@
 """What the editor's page shows around one turn."""
 
+import hashlib
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
+from townvoice import topics
+from townvoice.errors import TownVoiceError
 from townvoice.library import corrections, current_library
 from townvoice.library.models import Action, Correction, Meeting, Remark, Turn
 from townvoice.library.published import View
@@ -14,13 +18,49 @@ MOST_DOUBTS = 6
 
 
 def reasons(meeting: Meeting, turn: int) -> list[str]:
-    explained = _explained(current_library().folder, meeting, meeting.revision, meeting.added_at)
+    try:
+        explained = _explained(current_library().folder, meeting, meeting.revision, meeting.added_at)
+    except TownVoiceError as error:  # the page must open even so, for withholding and redacting
+        return [str(error)]
     return explained[turn] if turn < len(explained) else []
 
 
 @lru_cache(maxsize=8)
 def _explained(_library: Path, meeting: Meeting, *_version: object) -> list[list[str]]:
     return corrections.explain(meeting)
+
+
+def topic_names() -> Sequence[str]:
+    with suppress(TownVoiceError):  # a broken topics.toml is reported when a fix needs it
+        return topics.library_taxonomy(current_library().folder).names
+    return ()
+
+
+def hidden_words(turn: Turn) -> list[tuple[int, str]]:
+    """Return where each of a turn's masks begins, and the words under it."""
+    return [(start, turn.original[start:end]) for start, end in turn.masks]
+
+
+def turn_digest(view: View, at: int) -> str:
+    """Return a string that stays the same while a turn's words, its edges and its remark do."""
+    turn, following = view.turns[at], [(each.begins, each.original) for each in view.turns[at + 1 : at + 2]]
+    remark = [(each.text, each.name) for each in view.remarks if each.id == turn.remark_id]
+    return hashlib.sha256(
+        repr((turn.begins, turn.original, turn.kind, following, remark)).encode()
+    ).hexdigest()[:24]
+
+
+def turn_as_seen(view: View, digest: str, was_at: int) -> int | None:
+    """Return the present position of the turn with that digest, or None if it has changed."""
+    nearest_first = sorted(range(len(view.turns)), key=lambda at: abs(at - was_at))
+    return next((at for at in nearest_first if turn_digest(view, at) == digest), None)
+
+
+def appearance(meeting: Meeting) -> object:
+    """Return all that an editor can see of a meeting's analysis, to tell whether it has changed."""
+    turns = meeting.turns.values_list("original", "masks", "speaker", "section", "role", "kind")
+    remarks = Remark.everything.filter(meeting=meeting).values_list("turns", "name", "topic", "verified")
+    return list(turns), list(remarks), Meeting.objects.values_list("checked", "held").get(pk=meeting.pk)
 
 
 def remark_at(meeting: Meeting, turn: int) -> Remark | None:

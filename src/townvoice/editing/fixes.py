@@ -129,7 +129,10 @@ def _verify(asked: Asked) -> str:
 
 def _withhold(asked: Asked) -> str:
     before = dict(asked.meeting.turns.values_list("position", "masks"))
-    corrections.withhold(_remark(asked), author=asked.author)
+    if not (remark := bench.remark_at(asked.meeting, asked.turn)):
+        corrections.withhold_turn(asked.meeting, asked.turn, author=asked.author)
+        return "The turn is withheld."
+    corrections.withhold(remark, author=asked.author)
     others = asked.meeting.turns.filter(withheld=False).values_list("position", "masks")
     masked = sum(masks != before.get(position) for position, masks in others)
     found = f"is masked in {counted(masked, 'other turn')}" if masked else "was not found in any other turn"

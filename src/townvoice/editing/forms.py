@@ -37,8 +37,7 @@ class DetailsForm(Form):
         return _web_url(self.cleaned_data["play_url"])
 
 
-class UploadForm(DetailsForm):
-    field_order = ["file", "url", "town", "body", "date", "kind"]
+class TranscriptForm(Form):
     file = forms.FileField(
         label="A transcript, recording or document",
         required=False,
@@ -50,17 +49,9 @@ class UploadForm(DetailsForm):
         required=False,
         max_length=2000,
     )
-    kind = forms.ChoiceField(
-        label="It is",
-        choices=[("meeting", "A meeting"), ("document", "An agenda, report or article")],
-        required=False,
-    )
 
     def clean_url(self) -> str:
         return _web_url(self.cleaned_data["url"])
-
-    def clean_kind(self) -> str:
-        return self.cleaned_data["kind"] or "meeting"
 
     def clean(self) -> dict[str, Any]:
         if not self.errors and bool(self.cleaned_data["file"]) == bool(self.cleaned_data["url"]):
@@ -68,9 +59,22 @@ class UploadForm(DetailsForm):
         return self.cleaned_data
 
 
+class UploadForm(TranscriptForm, DetailsForm):
+    field_order = ["file", "url", "town", "body", "date", "kind"]
+    kind = forms.ChoiceField(
+        label="It is",
+        choices=[("meeting", "A meeting"), ("document", "An agenda, report or article")],
+        required=False,
+    )
+
+    def clean_kind(self) -> str:
+        return self.cleaned_data["kind"] or "meeting"
+
+
 class FixForm(Form):
     revision = forms.IntegerField(min_value=0, max_value=2**31)
     turn = forms.IntegerField(min_value=0)
+    seen = forms.CharField(required=False)  # see `bench.turn_digest`
     fix = forms.CharField()  # such as "name", or "kind:hearing" from a button that carries its value
     value = forms.CharField(required=False)
     first = forms.IntegerField(required=False)  # counted from 1, as shown

@@ -7,6 +7,8 @@ from townvoice.library import current_library
 from townvoice.library.folder import UPLOADS
 from townvoice.library.models import Meeting
 
+NOT_BEGUN = "Starting"
+
 
 class Upload(models.Model):
     """A file or a URL that an editor sent in, and how far its analysis has come. For editors only."""
@@ -15,14 +17,15 @@ class Upload(models.Model):
     url = models.TextField(default="")
     trust_private = models.BooleanField(default=False)  # the URL may be on the site's own network
     kind = models.TextField(default="meeting")
+    intent = models.TextField(default="add")  # or "replace" its meeting's transcript, or keep it "separate"
     town = models.TextField()
     body = models.TextField(default="")
     date = models.DateField(null=True)
     play_url = models.TextField(default="")
     author = models.TextField()
     made_at = models.DateTimeField(default=timezone.now)
-    state = models.TextField(default="running")  # then "added", "known" or "failed"
-    stage = models.TextField(default="Starting")
+    state = models.TextField(default="running")  # then added, replaced, known, copy or failed
+    stage = models.TextField(default=NOT_BEGUN)
     share = models.FloatField(null=True)  # of the stage, where that is known
     message = models.TextField(default="")
     meeting = models.ForeignKey(Meeting, models.SET_NULL, null=True, related_name="+")

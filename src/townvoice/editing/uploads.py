@@ -1,27 +1,25 @@
-"""Each upload is analysed by a process of its own, so that hours of transcription never slow the site."""
+"""Stores what editors send in, queues it for analysis, and tidies up after it."""
 
 import re
 import shutil
-import subprocess
-import sys
-import threading
 from collections.abc import Iterable
+from contextlib import suppress
 from datetime import timedelta
 from pathlib import Path
 
-from django.db import connection
 from django.utils import timezone
 from filelock import FileLock, Timeout
 
 from townvoice import readers, speech
-from townvoice.editing.models import Upload
+from townvoice.editing.models import NOT_BEGUN, Upload
 from townvoice.errors import TownVoiceError
-from townvoice.library import current_library
+from townvoice.library import jobs
 from townvoice.library.store.transactions import writing
 
 SUFFIXES = (*readers.SUFFIXES, *speech.SUFFIXES)
 MOST_AT_ONCE = 4
 STARTS_WITHIN = timedelta(minutes=1)
+UNDECIDED_FOR = timedelta(days=7)  # how long another transcript of a stored meeting is kept
 LONGEST_STEM = 60  # characters, which take up to four of a file name's 255 bytes each
 STOPPED = "It stopped before it was done, perhaps as the site was restarted or memory ran out. Send it again."
 
@@ -40,7 +38,7 @@ def begin(upload: Upload, chunks: Iterable[bytes] = ()) -> None:
         if upload.file_name:
             with claim(upload), (upload.folder / upload.file_name).open("wb") as file:
                 file.writelines(chunks)
-        start_worker(upload)
+        jobs.enqueue("upload", upload.pk)
     except OSError as error:
         finish(
             upload, "failed", f"It could not be stored or started ({error.strerror}). Check the free space."
@@ -55,24 +53,16 @@ def safe_name(name: str) -> str:
     return (path.stem[:LONGEST_STEM].strip(" .") or "meeting") + path.suffix.lower()
 
 
-def start_worker(upload: Upload) -> None:
-    # -P keeps a module in the working folder from standing in for ours.
-    command = [
-        sys.executable,
-        "-P",
-        "-m",
-        "townvoice.editing.worker",
-        current_library().folder,
-        str(upload.pk),
-    ]
-    process = subprocess.Popen(command, stdin=subprocess.DEVNULL)  # type: ignore[arg-type]
-
-    def wait() -> None:
-        if process.wait():
-            finish(upload, "failed", STOPPED)
-            connection.close()
-
-    threading.Thread(target=wait, daemon=True).start()
+def decide(upload: Upload, intent: str) -> None:
+    """Act on another transcript of a stored meeting: "replace", keep it "separate", or else discard it."""
+    with writing():
+        undecided = Upload.objects.filter(pk=upload.pk, state="copy")
+        if not undecided.update(state="running", stage=NOT_BEGUN, intent=intent, made_at=timezone.now()):
+            raise TownVoiceError("Someone has already decided what to do with this.")
+    if intent in ("replace", "separate"):
+        jobs.enqueue("upload", upload.pk)
+    else:
+        finish(upload, "known", "", upload.meeting_id)
 
 
 def claim(upload: Upload) -> FileLock:
@@ -81,18 +71,25 @@ def claim(upload: Upload) -> FileLock:
 
 
 def notice_stopped() -> None:
-    for upload in Upload.objects.filter(state="running", made_at__lt=timezone.now() - STARTS_WITHIN):
-        try:
-            with claim(upload).acquire(blocking=False):
-                finish(upload, "failed", STOPPED)
-        except Timeout:
+    """Mark as failed each upload whose worker has died, and start another for any that still waits."""
+    long_ago = timezone.now() - STARTS_WITHIN
+    for upload in Upload.objects.filter(state="running").exclude(stage=NOT_BEGUN, made_at__gte=long_ago):
+        if jobs.is_waiting("upload", upload.pk):
+            Upload.objects.filter(pk=upload.pk).update(made_at=timezone.now())
+            jobs.start_worker()
             continue
+        with suppress(Timeout), claim(upload).acquire(blocking=False):
+            finish(upload, "failed", STOPPED)
+    for upload in Upload.objects.filter(state="copy", made_at__lt=timezone.now() - UNDECIDED_FOR):
+        with suppress(TownVoiceError):
+            decide(upload, "discard")
 
 
 def finish(upload: Upload, state: str, message: str, meeting_id: int | None = None) -> None:
-    """Only a recording that was added is kept, for editors to play."""
+    """Its file is kept only if it is a meeting's recording, for editors to play, or awaits a decision."""
     with writing():
         running = Upload.objects.filter(pk=upload.pk, state="running")
         ended = running.update(state=state, message=message, meeting=meeting_id)
-    if ended and not (state == "added" and speech.is_recording(Path(upload.file_name))):
+    is_played = state in ("added", "replaced") and speech.is_recording(Path(upload.file_name))
+    if ended and not is_played and state != "copy":
         shutil.rmtree(upload.folder, ignore_errors=True)

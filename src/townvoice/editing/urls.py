@@ -1,6 +1,6 @@
 from django.urls import path
 
-from townvoice.editing.views import adding, correcting, labelling
+from townvoice.editing.views import adding, correcting, labelling, managing
 
 app_name = "editing"
 urlpatterns = [
@@ -8,7 +8,10 @@ urlpatterns = [
     path("meetings/<slug:key>/", correcting.meeting, name="meeting"),
     path("meetings/<slug:key>/log/", correcting.log, name="log"),
     path("meetings/<slug:key>/check/", correcting.check, name="check"),
-    path("meetings/<slug:key>/details/", correcting.details, name="details"),
+    path("meetings/<slug:key>/details/", managing.details, name="details"),
+    path("meetings/<slug:key>/replace/", adding.replace, name="replace"),
+    path("meetings/<slug:key>/make-meeting/", managing.make_meeting, name="make_meeting"),
+    path("meetings/<slug:key>/remove/", managing.remove, name="remove"),
     path("fixes/<int:id>/undo/", correcting.undo, name="undo"),
     path("labels/", labelling.overview, name="agreement"),
     path("labels/<slug:key>/", labelling.label, name="label"),

@@ -37,7 +37,7 @@ def set_label(
     if not meeting.model:
         raise TownVoiceError(f"{meeting}: remarks are found only in meetings held in English.")
     turns = (first, first if last is None else last)
-    return add_fix(meeting, author, lambda stored: making.label(stored.revised, field, value, *turns))
+    return add_fix(meeting, author, lambda stored: making.about_turns(stored.revised, field, value, *turns))
 
 
 def set_name(remark: Remark, name: str, *, author: str = "") -> Correction:
@@ -60,6 +60,13 @@ def withhold(remark: Remark, *, author: str = "") -> Correction:
         return making.about_remark(stored.revised, "withhold", now.turns, now.original_name or "")
 
     return add_remark_fix(remark, author, make)
+
+
+def withhold_turn(meeting: Meeting, turn: int, *, author: str = "") -> Correction:
+    """Hide a turn that is no remark, such as a part of a speech that the model missed."""
+    return add_fix(
+        meeting, author, lambda stored: making.about_turns(stored.revised, "withhold", "", turn, turn)
+    )
 
 
 def verify(remark: Remark, *, author: str = "") -> Correction:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
-from townvoice.revision.fixes import HIDING, Fix, Word, changes_in_force, of_action
+from townvoice.revision.fixes import HIDING, Fix, Word, of_action
 from townvoice.revision.places import Passage, Place, just_past
 from townvoice.revision.revised import Revised
 from townvoice.revision.words import tokens
@@ -18,6 +18,7 @@ def hidden_by(fix: Fix, revised: Revised) -> list[range]:
     redacted = redacted_words(fix, revised) if fix.action == "redact" else set()
     stand_ins: set[Place] = set()
     in_force = set(revised.changes)
+    redacted_and_removed = redacted & telling(word.text for change in in_force for word in change.removed)
 
     def is_hidden(word: Word) -> bool:
         return word.place in stand_ins or any(passage.holds(word.place) for passage in fix.passages)
@@ -25,6 +26,7 @@ def hidden_by(fix: Fix, revised: Revised) -> list[range]:
     for rewording in of_action(revised.fixes, "words"):
         changes = [change for change in rewording.changes if change in in_force]
         taken_out = telling(word.text for change in changes for word in change.removed if is_hidden(word))
+        taken_out |= redacted_and_removed
         for change in changes:
             replaces_hidden = any(map(is_hidden, change.removed))
             for word in change.added:
@@ -44,15 +46,15 @@ def redacted_words(fix: Fix, revised: Revised) -> set[str]:
 
 
 def earlier_spellings(words: range, revised: Revised) -> list[Passage]:
-    """Return the words that these were typed in place of, which undoing a fix would bring back."""
+    """Return the removed words that these replaced or are spelt like, which an undo would bring back."""
     hidden = set(revised.places[words.start : words.stop])
     spelt = telling(revised.tokens[words.start : words.stop])
     earlier: list[Place] = []
-    for change in reversed(changes_in_force(revised.fixes)):
+    for change in reversed(revised.changes):
         inside = [word.place in hidden for word in change.added]
-        if any(inside):
-            earlier += [word.place for word in change.removed if all(inside) or resembles(word.text, spelt)]
-            hidden.update(earlier)
+        is_replaced = bool(inside) and all(inside)
+        earlier += [word.place for word in change.removed if is_replaced or resembles(word.text, spelt)]
+        hidden.update(earlier)
     return [Passage(place, just_past(place)) for place in earlier]
 
 

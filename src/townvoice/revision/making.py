@@ -16,10 +16,10 @@ from townvoice.spans import TurnSpan
 SPLIT_WORDS = 6  # of the new turn, which a split is said to be about
 
 
-def label(revised: Revised, field: str, value: str, first: int, last: int) -> Fix:
-    """Pin the section, role or kind of a run of turns."""
+def about_turns(revised: Revised, action: str, value: str, first: int, last: int) -> Fix:
+    """Make a fix to a run of turns, such as one that pins their section, role or kind."""
     turns_between(revised, first, last)
-    return Fix(field, (revised.passage_of_turns(first, last),), value)
+    return Fix(action, (revised.passage_of_turns(first, last),), value)
 
 
 def about_remark(revised: Revised, action: str, turns: Sequence[int], value: str = "", seen: str = "") -> Fix:

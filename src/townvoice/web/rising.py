@@ -1,30 +1,25 @@
-"""What is rising. Finding it reads two years of a town's remarks, so a process of its own does that."""
+"""What is rising. Finding it reads two years of a town's remarks, so a background job does that."""
 
 import datetime
 import json
-import subprocess
-import sys
-import threading
+import math
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from django.conf import settings
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
-from townvoice.library import current_library
+from townvoice.library import current_library, jobs
 from townvoice.topics import Finding
 from townvoice.web.rises import find_rises
 from townvoice.web.trends import TownState, town_states
 
-REFRESH = (
-    "import sys; from townvoice.library import open_library; open_library(sys.argv[1], create=False); "
-    "from townvoice.web.rising import refresh; refresh()"
-)
 REST_SECONDS = 20  # between refreshes, since a `sync` changes the library all the while
-_refreshing = threading.Lock()
+_asked_at = [-math.inf]
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,8 +37,9 @@ def rising(towns: Sequence[TownState]) -> Rising:
         pending |= not current
         # A phrase found before a change may since have been redacted.
         findings += [_finding(row) for row in known["findings"] if current or row["kind"] == "topic"]
-    if pending and settings.SITE_URL and _refreshing.acquire(blocking=False):
-        threading.Thread(target=_refresh_apart, args=[current_library().folder], daemon=True).start()
+    if pending and settings.SITE_URL and time.monotonic() - _asked_at[0] > REST_SECONDS:
+        _asked_at[0] = time.monotonic()
+        jobs.enqueue("rising")
     findings.sort(key=lambda each: (f"{each.until:%Y-%m}", each.kind == "topic", -each.p), reverse=True)
     return Rising(findings, pending)
 
@@ -51,7 +47,8 @@ def rising(towns: Sequence[TownState]) -> Rising:
 def refresh() -> None:
     """Look again at each town that has changed, saving as it goes."""
     file = _file()
-    with FileLock(file.with_suffix(".lock")):
+    # If another is at it, the next page to find a town out of date asks again.
+    with suppress(Timeout), FileLock(file.with_suffix(".lock"), blocking=False):
         stored, towns = _stored(), town_states()
         stored = {town.slug: stored[town.slug] for town in towns if town.slug in stored}
         for town in towns:
@@ -59,14 +56,6 @@ def refresh() -> None:
                 stored[town.slug] = {"stamp": town.stamp, "findings": list(map(asdict, find_rises(town)))}
                 file.with_suffix(".part").write_text(json.dumps(stored, default=str), encoding="utf-8")
                 file.with_suffix(".part").replace(file)
-
-
-def _refresh_apart(folder: Path) -> None:
-    try:
-        subprocess.run([sys.executable, "-P", "-c", REFRESH, folder], check=False, start_new_session=True)
-        time.sleep(REST_SECONDS)
-    finally:
-        _refreshing.release()
 
 
 def _file() -> Path:

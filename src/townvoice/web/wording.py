@@ -34,6 +34,8 @@ def outcome(meeting: Meeting) -> str:
     """Keeps "nobody spoke" apart from "we missed it"."""
     if meeting.status != Status.ANALYSED:
         return MISSING[Status(meeting.status)]
+    if meeting.held:
+        return "Not published until an editor has checked its new transcript"
     if meeting.remark_count:
         return f"{meeting.remark_count} public remark{'s' * (meeting.remark_count > 1)}"
     if meeting.withheld_count:

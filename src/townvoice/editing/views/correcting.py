@@ -10,13 +10,13 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from townvoice import topics
 from townvoice.accounts.access import editors_only, onward, refusals
-from townvoice.editing import bench, fixes
-from townvoice.editing.forms import DetailsForm, FixForm
-from townvoice.library import corrections, current_library, labelling, upkeep
+from townvoice.editing import bench, fixes, withheld
+from townvoice.editing.forms import FixForm
+from townvoice.library import corrections, labelling
 from townvoice.library.models import Correction, Meeting, Remark, Town
 from townvoice.library.published import View
+from townvoice.revision.fixes import HIDING
 from townvoice.web.playback import playback
 from townvoice.web.views.meeting import find_layout
 
@@ -40,7 +40,7 @@ def review(request: HttpRequest) -> HttpResponse:
     verified = Remark.objects.filter(verified__in=[True], **there).count()
     pages.count = meetings.aggregate(all=Sum("remark_count", default=0))["all"] - verified
     context = {"page": pages.get_page(request.GET.get("page")), "towns": Town.objects.all()}
-    return render(request, "editing/review.html", context)
+    return render(request, "editing/review.html", context | {"held": meetings.filter(held=True)})
 
 
 @editors_only
@@ -68,8 +68,12 @@ def log(request: HttpRequest, key: str) -> HttpResponse:
 def undo(request: HttpRequest, id: int) -> HttpResponse:
     correction, again = get_object_or_404(Correction, pk=id), "redo" in request.POST
     with refusals(request):
+        before = bench.appearance(correction.meeting)
         (corrections.redo if again else corrections.undo)(correction)
-        messages.success(request, f"The fix ({correction.action}) is {'made again' if again else 'undone'}.")
+        done = f"The fix ({correction.action}) is {'made again' if again else 'undone'}."
+        if bench.appearance(correction.meeting) == before:
+            done += " Nothing has changed: the model or another fix says the same."
+        messages.success(request, done)
     return onward(request, f"{reverse('editing:meeting', args=[correction.meeting.key])}?fix={id}")
 
 
@@ -83,23 +87,14 @@ def check(request: HttpRequest, key: str) -> HttpResponse:
     return onward(request, turn_url(meeting, 0))
 
 
-@editors_only
-def details(request: HttpRequest, key: str) -> HttpResponse:
-    meeting = get_object_or_404(Meeting, key=key)
-    form = DetailsForm(request, initial={name: getattr(meeting, name) for name in DetailsForm.base_fields})
-    if form.is_valid():
-        with refusals(request, form):
-            upkeep.edit(meeting, **form.cleaned_data)
-            messages.success(request, "The meeting’s details are saved.")
-            return redirect("web:meeting", key)
-    return render(
-        request, "editing/details.html", {"meeting": meeting, "form": form, "towns": Town.objects.all()}
-    )
-
-
 def _fix(request: HttpRequest, meeting: Meeting, sent: dict[str, Any]) -> HttpResponse:
     name, _, carried = sent.pop("fix").partition(":")
     meeting.revision, sent["value"] = sent.pop("revision"), carried or sent["value"]
+    # Another editor's fix elsewhere in the meeting need not stop this one.
+    if (seen := sent.pop("seen")) and name != "section":
+        view = find_layout(meeting.key).view
+        if (turn := bench.turn_as_seen(view, seen, sent["turn"])) is not None:
+            meeting.revision, sent["turn"] = view.meeting.revision, turn
     messages.success(request, fixes.apply(name, fixes.Asked(meeting, request.user.get_username(), **sent)))
     following = corrections.to_review(meeting).first() if name == "verify" else None
     return redirect(turn_url(meeting, following.turns[0] if following else sent["turn"]))
@@ -135,11 +130,16 @@ def _around(request: HttpRequest, view: View, at: int) -> dict[str, Any]:
         "turn_count": len(view.turns),
         "before": view.turns[max(min(at - BEFORE, *own), 0) : at],
         "after": view.turns[at + 1 : max(at + AFTER, *own) + 1],
-        "hidden_words": [] if turn.withheld else [turn.original[start:end] for start, end in turn.masks],
+        "hidden_words": [] if turn.withheld else bench.hidden_words(turn),
+        "seen": bench.turn_digest(view, at),
+        "astray": log.filter(lost=True, undone_at=None, action__in=HIDING),
         "period": {"first": period[0] + 1, "last": period[-1] + 1},
         "remark": remark,
         "withholding": bench.withholding(remark, view) if remark and remark.withheld else None,
-        "topics": topics.library_taxonomy(current_library().folder).names if remark else (),
+        "other_parts": withheld.other_parts(remark, view.turns) if remark and remark.withheld else (),
+        "around_withheld": withheld.turns_around(remark, view.turns) if remark and remark.withheld else (),
+        "follows_a_remark": remark and meeting.remarks.filter(key__lt=remark.key).exists(),
+        "topics": bench.topic_names() if remark else (),
         "reasons": bench.reasons(view.meeting, at) if explained_at_once else None,
         "waiting": waiting,
         "previous_remark": previous_remark,

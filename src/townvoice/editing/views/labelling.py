@@ -11,7 +11,8 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from townvoice.accounts.access import editors_only, refusals
-from townvoice.editing.boundaries import boundaries, sections
+from townvoice.editing import sheets
+from townvoice.editing.sheets import boundaries, sections
 from townvoice.errors import TownVoiceError
 from townvoice.library import labelling
 from townvoice.library.models import Labelling, Meeting, Turn
@@ -36,16 +37,19 @@ def label(request: HttpRequest, key: str) -> HttpResponse:
     if not meeting.model:
         raise Http404
     page = Paginator(view.turns, TURNS_A_PAGE).get_page(request.GET.get("page"))
-    own = labelling.labels_of(meeting, author)
+    edges, shown = [turn.edge for turn in view.turns], range(page.start_index() - 1, page.end_index())
+    own, seen = labelling.labels_of(meeting, author), sheets.page_edges(edges, shown)
     marks, roles = boundaries(own["section"]), own["role"]
     finished = meeting.labellings.filter(author=author, finished=True).exists()
     if request.method == "POST":
         with refusals(request):
-            if request.POST.get("turns") != str(len(marks)):
-                raise TownVoiceError("An editor has just split or joined turns here. Label this page again.")
-            for at in (turn.position for turn in page):
-                marks[at] = request.POST.get(f"mark-{at}", marks[at])
-                roles[at] = request.POST.get(f"role-{at}", roles[at])
+            if request.POST.get("words", meeting.fingerprint) != meeting.fingerprint:
+                raise TownVoiceError(
+                    "This meeting has just been given a new transcript. Label this page again."
+                )
+            first = request.POST.get("first", "")
+            was_first = int(first) if first.isdecimal() and len(first) < 10 else shown.start
+            sheets.enter(request.POST.dict(), was_first, request.POST.get("edges", seen), edges, marks, roles)
             go = request.POST.get("go", "")
             labelling.save_labels(
                 meeting, author, sections(marks), roles, finished=finished or go == "finish"
@@ -55,7 +59,7 @@ def label(request: HttpRequest, key: str) -> HttpResponse:
                 return redirect("editing:comparison", key)
             return redirect(f"{request.path}?page={go if go.isdecimal() else page.number}")
     context = {"meeting": meeting, "page": page, "finished": finished, "marks": MARKS, "roles": ROLES}
-    return render(request, "editing/label.html", context | _rows(page, marks, roles))
+    return render(request, "editing/label.html", context | {"edges": seen} | _rows(page, marks, roles))
 
 
 @editors_only

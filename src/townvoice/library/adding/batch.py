@@ -37,6 +37,7 @@ class Outcome:
     meeting: Meeting | None = None
     message: str = ""
     differs: bool = False  # it is known, but under other details than the entry gives, and those were kept
+    is_copy: bool = False  # it is known as another transcript of the same meeting
 
 
 def add(
@@ -119,7 +120,7 @@ def keep(entry: Entry, analysed: Analysed, identity: str = "") -> Outcome:
                 others.filter(pk=twin.pk, play_url="").update(
                     play_url=meeting.play_url, page_url=meeting.page_url
                 )
-            return Outcome(entry, "known", twin, message)
+            return Outcome(entry, "known", twin, message, is_copy=bool(message))
         ends = [turn.end for turn in analysed.prepared.meeting.turns if turn.end is not None]
         meeting.duration, meeting.gaps = meeting.duration or max(ends, default=None), reading.gaps
         save_with_agenda(meeting, entry)

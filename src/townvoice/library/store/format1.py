@@ -128,7 +128,7 @@ def _converted(revised: Revised, entry: Any, number: int) -> Fix:
         return making.redact(revised, revised.spans(words))
     if entry.action in LABELS:
         covered = revised.covered_turns(words)
-        return making.label(revised, entry.action, entry.value, covered[0], covered[-1])
+        return making.about_turns(revised, entry.action, entry.value, covered[0], covered[-1])
     return Fix(entry.action, (revised.passage_around(words),), entry.value)
 
 

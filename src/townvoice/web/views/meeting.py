@@ -40,7 +40,7 @@ def find_layout(key: str) -> Layout:
 @require_safe
 def meeting(request: HttpRequest, key: str) -> HttpResponse:
     meeting = find_meeting(key)
-    if meeting.status != Status.ANALYSED or not (layout := layout_of(meeting)).count:
+    if meeting.status != Status.ANALYSED or meeting.held or not (layout := layout_of(meeting)).count:
         return render(request, "web/meeting_missing.html", {"meeting": meeting})
     sentence = layout.sentence(position(request.GET, layout))
     context = _chart(request.GET, layout)

@@ -1,6 +1,7 @@
 import { fragmentLoader } from "../web/js/fragments.js";
 import { connectPlayer } from "../web/js/player.js";
-import { connectKeys, guardUnsaved } from "./keys.js";
+import { keepDrafts } from "./drafts.js";
+import { connectKeys } from "./keys.js";
 
 const WORDS_AT_CARET = /^\s*(\S+\s*){1,4}/;
 const LETTER = /[\p{Script=Latin}\p{N}]/u;
@@ -12,7 +13,7 @@ const player = document.querySelector(".player");
 
 connectPlayer(player);
 connectKeys({ l: listen });
-guardUnsaved(words.form, () => words.value !== words.defaultValue);
+keepDrafts([...document.querySelectorAll("#words, #name, #topic")], selected, words.closest("[data-place]").dataset.place);
 
 const why = document.getElementById("why");
 if (why) fragmentLoader(why.querySelector("[role=status]"))(why.querySelector("a").href).then((reasons) => reasons && why.replaceWith(reasons));

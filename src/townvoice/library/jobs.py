@@ -1,0 +1,81 @@
+"""The one queue of background jobs. They run in processes of their own, so that they never slow the site.
+
+The queue is a SQLite file in the library. A worker starts when a job is added, and ends when none is left.
+"""
+
+import json
+import subprocess
+import sys
+import threading
+import traceback
+from contextlib import closing, suppress
+
+from django.utils.module_loading import import_string
+from filelock import FileLock, Timeout
+from huey.storage import SqliteStorage
+
+from townvoice.library.folder import BUSY_SECONDS, current_library, open_library
+
+# The apps above this one are named, never imported. Jobs are JSON, so the file can run nothing else.
+JOBS = {"upload": "townvoice.editing.analysing.analyse_upload", "rising": "townvoice.web.rising.refresh"}
+FILE = "jobs.sqlite3"
+MOST_WORKERS = 5
+
+
+def enqueue(name: str, *arguments: int) -> None:
+    """Have one of the `JOBS` run, unless the same is already waiting."""
+    if not is_waiting(name, *arguments):
+        with closing(_queue()) as queue:
+            queue.enqueue(_packed(name, arguments))
+    start_worker()
+
+
+def is_waiting(name: str, *arguments: int) -> bool:
+    with closing(_queue()) as queue:
+        return _packed(name, arguments) in map(bytes, queue.enqueued_items())
+
+
+def start_worker() -> None:
+    # -P keeps a module in the working folder from standing in for ours.
+    command = [sys.executable, "-P", "-m", "townvoice.library.jobs", str(current_library().folder)]
+    process = subprocess.Popen(command, stdin=subprocess.DEVNULL)
+    threading.Thread(target=process.wait, daemon=True).start()
+
+
+def work() -> None:
+    """Run jobs until none is left. If enough workers are busy already, leave the jobs to them."""
+    functions = {name: import_string(path) for name, path in JOBS.items()}
+    with closing(_queue()) as queue:
+        # The queue is looked at again after each seat is given up, so that no job is left between workers.
+        while queue.queue_size() and (seat := _free_seat()):
+            try:
+                if job := queue.dequeue():
+                    name, *arguments = json.loads(bytes(job))
+                    functions[name](*arguments)
+            except Exception:  # whatever one job does, the others go on
+                traceback.print_exc()
+            finally:
+                seat.release()
+
+
+def _free_seat() -> FileLock | None:
+    for number in range(MOST_WORKERS):
+        with suppress(Timeout):
+            seat = FileLock(current_library().folder / f"worker-{number}.lock")
+            seat.acquire(blocking=False)
+            return seat
+    return None
+
+
+def _queue() -> SqliteStorage:
+    return SqliteStorage("jobs", str(current_library().folder / FILE), timeout=BUSY_SECONDS)
+
+
+def _packed(name: str, arguments: tuple[int, ...]) -> bytes:
+    return json.dumps([name, *arguments]).encode()
+
+
+if __name__ == "__main__":
+    open_library(sys.argv[1], create=False, publishing=False)
+    with suppress(KeyboardInterrupt):  # Ctrl+C in the site's terminal
+        work()
