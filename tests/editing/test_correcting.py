@@ -1,29 +1,12 @@
 import pytest
 
-from tests.accounts.people import as_person, stranger, text
+from tests.accounts.people import as_person, text
+from tests.editing.desk import fix, page, published
 from tests.library.factories import JAPANESE, ODILE, TOBIAS, TREASURER, remark_at, stored
 from townvoice.editing.views import correcting
 from townvoice.library import corrections
 from townvoice.library.labelling import checked_meetings
 from townvoice.library.models import Correction, Remark
-
-
-def fix(meeting, name, turn=ODILE, **fields):
-    """As the page sends it. Returns the page that follows."""
-    meeting.refresh_from_db()
-    sent = {"revision": meeting.revision, "turn": turn, "fix": name} | fields
-    response = as_person("ed", "editor").post(f"/edit/meetings/{meeting.key}/", sent, follow=True)
-    assert response.status_code == 200
-    meeting.refresh_from_db()
-    return text(response)
-
-
-def page(meeting, query=""):
-    return text(as_person("ed", "editor").get(f"/edit/meetings/{meeting.key}/{query}"))
-
-
-def published(meeting):
-    return text(stranger().get(f"/meetings/{meeting.key}/"))
 
 
 def kinds(meeting):

@@ -195,7 +195,7 @@ def test_a_fix_and_its_undoing_leave_a_checked_meeting_as_it_was(meeting):
         press_undo(meeting)
     remarks = [one.text for one in meeting.remarks.all()]
     assert [text[:13] for text in remarks] == ["Good evening,", "Hello, my nam"]
-    assert {row for row in labels(meeting)[0]} == set(before[0])
+    assert set(labels(meeting)[0]) == set(before[0])
 
 
 def test_two_editors_can_fix_different_turns_from_pages_opened_together(meeting):

@@ -18,8 +18,9 @@ def other_parts(remark: Remark, turns: Sequence[Turn]) -> list[Turn]:
         between = turns[first.turns[-1] + 1 : second.turns[0]]
         is_near = sum(len(turn.original.split()) for turn in between) <= LONGEST_INTERRUPTION
         same_voice = speaker is not None and turns[other.turns[0]].original_speaker == speaker
-        both_named = remark.original_name and other.original_name
-        if same_voice or (remark.original_name == other.original_name if both_named else is_near):
+        same_name = bool(remark.original_name) and remark.original_name == other.original_name
+        # The second half of a speech has no introduction or call of its own.
+        if same_voice or same_name or (is_near and not second.original_name):
             found.append(turns[other.turns[0]])
     for turn in turns[max(remark.turns[0] - NEAR_TURNS, 0) : remark.turns[-1] + NEAR_TURNS + 1]:
         is_long = len(turn.original.split()) >= SHORTEST_SPEECH

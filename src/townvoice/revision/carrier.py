@@ -21,9 +21,12 @@ class Carrier:
 
     @property
     def likeness(self) -> float:
-        """The share of the shorter transcript's words that the other has too."""
+        """The share of the shorter transcript's words that begin three in a row which the other has too."""
         lengths = (len(_spoken(each, range(len(each.tokens)))) for each in (self.old, self.new))
-        return len(self.kept) / max(min(lengths), 1)
+        kept = self.kept
+        return sum(
+            kept.get(at + 1) == to + 1 and kept.get(at + 2) == to + 2 for at, to in kept.items()
+        ) / max(min(lengths), 1)
 
     def passage(self, passage: Passage) -> Passage | None:
         """Return the same stretch of speech in the new transcript, or None if it cannot be found."""

@@ -20,7 +20,7 @@ from townvoice.revision.carrier import Carrier
 from townvoice.revision.carrying import carry_log
 from townvoice.revision.fixes import read_passage
 
-LEAST_LIKENESS = 0.3  # two unrelated meetings line up by their small words alone, and stay under this
+LEAST_LIKENESS = 0.15  # two meetings of one council share only its script, and stay under this
 
 
 def replace_transcript(
