@@ -53,7 +53,9 @@ def papers_method(prepared: Sequence[related.Passages], owners: Sequence[Array],
     return cosines(mixtures)
 
 
-def default_method(prepared: Sequence[related.Passages], owners: Sequence[Array], count: int) -> Array:
+def default_method(
+    prepared: Sequence[related.Passages], owners: Sequence[Array], count: int, *, weak: bool
+) -> Array:
     """The index as users have it, asked at the middle sentence of each comment."""
     scores = np.full((count, count), -np.inf)
     with tempfile.TemporaryDirectory() as folder:
@@ -62,7 +64,7 @@ def default_method(prepared: Sequence[related.Passages], owners: Sequence[Array]
         for number, own in enumerate(owners):
             for row in np.unique(own):
                 middle = int(np.median(np.flatnonzero(own == row)))
-                for hit in reversed(index.query(str(number), middle, count=20)):
+                for hit in reversed(index.query(str(number), middle, count=20, weak=weak)):
                     scores[row, owners[int(hit.key)][hit.sentence]] = hit.score
     return scores
 
@@ -84,16 +86,19 @@ def main() -> None:
         "BM25": bm25(texts),
         "MiniLM, first 256 tokens": cosines(embed(texts)),
         "MiniLM, mean of all pieces": cosines(np.vstack(whole)),
-        "TownVoice": default_method(prepared, owners, len(texts)),
+        "TownVoice, all five": default_method(prepared, owners, len(texts), weak=True),
+        "TownVoice, as shown": default_method(prepared, owners, len(texts), weak=False),
     }
     asked, held_out = topic != OTHER, meeting_of % 2 == 1
-    print(f"{'':28}{asked.sum():>5} queries {(asked & held_out).sum():>5} held out")
+    print(f"{'':28}{asked.sum():>5} queries {(asked & held_out).sum():>5} held out  shown  relevant")
     for name, scores in methods.items():
         scores = np.where((meeting_of[:, None] != meeting_of) & asked, scores, -np.inf)
         best = np.argsort(-scores, axis=1)[:, :5]
         returned = np.isfinite(np.take_along_axis(scores, best, axis=1))
         precision = (returned & (topic[best] == topic[:, None])).mean(axis=1)
-        print(f"{name:28}{precision[asked].mean():13.3f}{precision[asked & held_out].mean():15.3f}")
+        shown = returned[asked].mean()
+        print(f"{name:28}{precision[asked].mean():13.3f}{precision[asked & held_out].mean():15.3f}", end="")
+        print(f"{5 * shown:7.1f}{precision[asked].mean() / shown:10.3f}")
 
 
 if __name__ == "__main__":

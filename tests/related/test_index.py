@@ -48,7 +48,7 @@ def filled(folder, **meetings):
 
 
 def best(index, key, sentence):
-    hit = index.query(key, sentence)[0]
+    hit = index.query(key, sentence, weak=True)[0]
     return hit.key, hit.sentence // 10
 
 
@@ -69,6 +69,12 @@ def test_the_best_hit_is_on_the_same_subject_in_another_source(index, key, sente
 
 def test_a_subject_is_found_in_other_words(tmp_path):
     assert best(filled(tmp_path, a="rent", b="pipe road", c="road lease"), "a", 3) == ("c", 1)
+
+
+def test_weak_passages_are_left_out(tmp_path):
+    index = filled(tmp_path, a="rent road", b="pipe road", c="pipe")
+    assert index.query("a", 0) == []
+    assert [hit.key for hit in index.query("a", 19)] == ["b"]
 
 
 def test_the_end_of_a_long_speech_counts_as_its_start_does():

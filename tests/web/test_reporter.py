@@ -54,4 +54,4 @@ def test_a_meeting_can_be_browsed_without_javascript(new_page, showpiece):
     page.get_by_role("link", name="Next sentence").click()
     expect(page.locator(".current")).to_contain_text("I'm Mateo Silverbirch")
     page.get_by_role("link", name=re.compile("Passages like")).click()
-    expect(page.locator(".passage")).to_have_count(5)
+    expect(page.locator(".passage").first).to_contain_text("mobile home park")

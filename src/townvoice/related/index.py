@@ -91,8 +91,8 @@ class Index:
             for (language,) in database.execute("SELECT DISTINCT language FROM sources").fetchall():
                 _refit(database, language)
 
-    def query(self, key: str, sentence: int, count: int = 5) -> list[Hit]:
-        """The best passages of other sources in the same language; none where the talk is mere procedure."""
+    def query(self, key: str, sentence: int, count: int = 5, *, weak: bool = False) -> list[Hit]:
+        """Return up to `count` passages of other sources, best first. Only `weak` admits doubtful ones."""
         with transaction(self.path) as database:
             found = database.execute("SELECT id, language FROM sources WHERE key = ?", (key,)).fetchone()
             if not found or not 0 <= sentence < 1 << SENTENCE_BITS:
@@ -115,14 +115,14 @@ class Index:
                 database, f"id IN ({','.join('?' * len(shortlist))})", shortlist
             )
 
-        scores = ranking.scores(here, point[0], asked, others, points)
+        scores, strong = ranking.scores(here, point[0], asked, others, points)
         hits: list[Hit] = []
         taken: set[int] = set()  # the edges of each hit, so that the next is not merely its continuation
         for at in np.argsort(-scores, kind="stable"):
             edges = {ids[at], ids[at] + len(others[at].salience)}
             if len(hits) >= min(count, MOST_HITS) or scores[at] <= 0:
                 break
-            if taken.isdisjoint(edges):
+            if (weak or strong[at]) and taken.isdisjoint(edges):
                 taken |= edges
                 best = ranking.best_sentence(others[at], here, asked)
                 other = loaded.keys[ids[at] >> SENTENCE_BITS]

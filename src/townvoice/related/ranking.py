@@ -10,6 +10,8 @@ from townvoice.related.passages import Array, Passage
 # The part of a score that shared terms make up. They count for more where there is no embedding.
 TERM_SHARE, TERM_SHARE_ALONE = 0.25, 0.7
 SENTENCE_WEIGHT = 0.5
+STRONG = 0.8  # of the score and the likeness of terms, added
+FEW_TERMS = 3  # one word in common makes a passage with so few look very alike
 
 
 def focus(passage: Passage, sentence: int) -> Vectors:
@@ -20,12 +22,20 @@ def focus(passage: Passage, sentence: int) -> Vectors:
 
 def scores(
     here: Passage, point: Array, asked: Vectors, others: Sequence[Passage], points: Sequence[Array]
-) -> Array:
-    """How alike `here`, with the term weights `asked`, is to each of the others. At most 1."""
+) -> tuple[Array, Array]:
+    """Return how alike `here`, with the term weights `asked`, is to each other passage, and which are strong.
+
+    Some passage is always the nearest. A strong one is near and also shares terms that matter in both.
+    """
     closeness = unit(np.array(points, np.float32)) @ unit(point.astype(np.float32))
     shared = np.array([other.weights @ _wanted(other, here, asked) for other in others])
-    share = TERM_SHARE if here.meaning.any() else TERM_SHARE_ALONE
-    return np.asarray((1 - share) * closeness + share * shared)
+    if not here.meaning.any():
+        return (1 - TERM_SHARE_ALONE) * closeness + TERM_SHARE_ALONE * shared, shared > 0
+    likeness = (1 - TERM_SHARE) * closeness + TERM_SHARE * shared
+    by_chance = [
+        len(other.terms) <= FEW_TERMS and np.isin(other.terms, here.terms).sum() < 2 for other in others
+    ]
+    return likeness, (likeness + shared >= STRONG) & ~np.array(by_chance)
 
 
 def best_sentence(passage: Passage, here: Passage, asked: Vectors) -> int:

@@ -72,7 +72,7 @@ def positions(salience: Salience, axes: Axes) -> list[float]:
 
 def mark_items(salience: Salience, axes: Axes, places: NDArray[np.float64]) -> None:
     """Shade every other item of the meeting or, where its items are not known, rule a grid."""
-    if not len(salience.chapters):
+    if len(salience.chapters) < 2:
         axes.grid(axis="x", color="#e4e4e4")
         axes.set_axisbelow(True)
     edges = [*np.interp(salience.chapters["first"], salience.bin_starts(POINTS), places), places[-1]]

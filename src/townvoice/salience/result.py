@@ -83,7 +83,7 @@ class Salience:
 
     def top_terms(self, n: int = 15) -> list[str]:
         """Return the terms that best tell the meeting's items apart, with no procedure or people's names."""
-        chapters = self.chapters if len(self.chapters) else even_chapters(self.sentence_table)
+        chapters = self.chapters if len(self.chapters) > 1 else even_chapters(self.sentence_table)
         return rank(self.terms, self.totals * self.idf, self.mention_table, chapters, n)
 
     def weights(self) -> Floats:

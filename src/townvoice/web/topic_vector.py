@@ -14,7 +14,7 @@ AXES = np.array([[0, -62], [62, 30], [-62, 30]])  # where the highest salience l
 class Axis:
     term: str
     now: float
-    course: str  # "rising", "fading" or ""
+    course: str  # such as "rising to 20%"; empty if it holds steady
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +31,8 @@ def topic_vector(salience: Salience, sentence: int) -> TopicVector | None:
     if not found.curves:
         return None
     curves, here = np.array(list(found.curves.values())), sentence - found.sentences.start
-    points = (curves.T / (curves.max() or 1) @ AXES[: len(curves)]).round(1).tolist()
+    # Salience comes in spikes. On a square root scale, the path between them can still be seen.
+    points = (np.sqrt(curves.T / (curves.max() or 1)) @ AXES[: len(curves)]).round(1).tolist()
     written = [f"{x},{y}" for x, y in points]
     axes = [Axis(term, curve[here], _course(curve, here)) for term, curve in found.curves.items()]
     return TopicVector(axes, " ".join(written[: here + 1]), tuple(points[here]), " ".join(written[here:]))
@@ -39,4 +40,6 @@ def topic_vector(salience: Salience, sentence: int) -> TopicVector | None:
 
 def _course(curve: list[float], here: int) -> str:
     before, after = max(curve[: here + 1]), max(curve[here:])
-    return "rising" if after > 2 * before else "fading" if before > 2 * after else ""
+    if after > 2 * before:
+        return f"rising to {after:.0%}"
+    return f"fading from {before:.0%}" if before > 2 * after else ""

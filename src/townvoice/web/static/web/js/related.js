@@ -22,7 +22,7 @@ export function connectRelated(root) {
 
 function makeTabs(passages) {
   const panels = [...passages.querySelectorAll(".passage")];
-  if (!panels.length) return;
+  if (panels.length < 2) return;
   const list = Object.assign(document.createElement("div"), { className: "tabs", role: "tablist", ariaLabel: "Related passages" });
   const tabs = panels.map((panel, at) => {
     const tab = Object.assign(document.createElement("button"), {
