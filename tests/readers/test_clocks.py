@@ -24,6 +24,7 @@ LAYOUTS = {
 }
 SPELLINGS = {
     "1.33 for 1:33": lambda t: f"{t // 60}.{t % 60:02}",
+    "0.01.33": lambda t: clock(t)[1:8].replace(":", "."),
     "past one o'clock": lambda t: clock((t + 13 * 3600 - 100 - 3600) % 43_200 + 3600)[:8],
     "past midnight": lambda t: clock((t - 100) % 86_400)[:8],
 }
@@ -37,6 +38,11 @@ def starts(meeting):
 @pytest.mark.parametrize(("name", "layout"), LAYOUTS.values(), ids=LAYOUTS)
 def test_every_format_reads_a_clock_alike(read, name, layout, spelling):
     assert starts(read(name, layout(map(spelling, STARTS)))) == STARTS
+
+
+def test_captions_on_a_wall_clock_pass_one_o_clock(read):
+    cues = (12 * 3600 + 3598, 12 * 3600 + 3599, "Good morning."), (3601, 3603, "Good afternoon.")
+    assert starts(read("a.vtt", vtt(*cues))) == [0, 3]
 
 
 @pytest.mark.parametrize("unit", [1, 60, 3600, 86_400, 1e-3, 1e-6, 1e-7])

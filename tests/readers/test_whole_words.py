@@ -97,6 +97,8 @@ JSON = {
     "turns": {"meeting": {"title": "Council"}, "turns": records()},
     "an unknown key": {"what_was_said": records()},
     "turns and words": {"words": [{"text": "x"}] * 9, "speakerTurns": records()},
+    "beside an agenda": {"Exchanges": records(), "agenda": [{"text": "Roll call"}]},
+    "in a list of one": [{"title": "Council", "turns": records()}],
     "two deep": {"version": 2, "meeting": {"title": "Council", "lines": records()}},
 }
 
@@ -157,6 +159,8 @@ def test_times_that_cannot_be_read_are_not_taken_for_speech(read):
         "## **{hms}** {{#{hms}}}\n\n**{who}:** {text}\n\n",
         "- [{hms}](https://example.org/?t=1) **{who}:** {text}\n",
         "\\[{hms}\\] {who}: {text}\n\n",
+        "**{hms}**\n\n**{who}**: {text}\n\n---\n\n",
+        "{hms} {who}: {text} ",
         "`{hms}` {who}: {text}\n\n",
         "### {who} ({hms})\n{text}\n\n",
         "[{hms}] {who}: {text}[{until}]\n\n",
@@ -171,6 +175,17 @@ def test_a_label_in_the_middle_of_a_line_changes_the_speaker(read, layout):
     assert [(who.title(), text) for who, text in voices(read("a.txt", written(layout)))] == TURNS
 
 
+@pytest.mark.parametrize("ending", ["Please fix it.", "Please fix it "])
+def test_a_label_in_capitals_may_run_straight_on(read, ending):
+    content = written("{WHO}: {text}\n").replace("Please fix it.\n", ending)
+    assert [who.title() for who, _ in voices(read("a.txt", content))] == [who for who, _ in TURNS]
+
+
+def test_a_number_that_opens_a_page_is_speech(read):
+    content = f"ADA QUILL: I have counted\n{BLOCK}\n37 near misses.\nCHAIR: Thank you."
+    assert texts(read("a.txt", content)) == ["I have counted 37 near misses.", "Thank you."]
+
+
 def test_a_colon_in_speech_does_not(read):
     aside = "Dear Council: Please act. Mill Street: Unsafe. ADU: That is a small home."
     content = written("{who}: {text}\n").replace("Please fix it.", aside)
@@ -183,6 +198,8 @@ MARGINS = {
     "a block with the page's number": lambda lines: f"{BLOCK}7\n" + "\n".join(lines),
     "a spaced block below": lambda lines: "\n".join(lines) + "\n" + BLOCK.replace("\n", "\n\n") + "\n12",
     "on one line": lambda lines: BLOCK.replace("\n", " ") + " " + "\n".join(lines),
+    "each above its line": lambda lines: "\n".join(f"{at}\n{line}" for at, line in enumerate(lines, 1)),
+    "glued to the first line": lambda lines: BLOCK + "\n".join(lines),
     "on the right": lambda lines: "\n".join(f"{line}   {at}" for at, line in enumerate(lines, 1)),
 }
 

@@ -113,11 +113,11 @@ def _payload(body: str, numbered: bool) -> str:
     if "\nNOTE" in body or "\nSTYLE" in body or "\nREGION" in body or "\nWEBVTT" in body:
         return BLOCK.split(body, maxsplit=1)[0]
     before, _, last = body.rstrip().rpartition("\n")
-    if numbered and last.strip().isdigit():  # even if every line is followed by a blank one
+    if numbered and IDENTIFIER.fullmatch(last.strip()):  # even if every line is followed by a blank one
         return before
-    before, _, last = body.rpartition("\n")
+    before = body.rpartition("\n")[0]
     after_blank = "\n" in before and not before.rpartition("\n")[2].strip()
-    return before if after_blank or (numbered and IDENTIFIER.fullmatch(last.strip())) else body
+    return before if after_blank else body
 
 
 def _take_name_lines(cues: Sequence[Cue]) -> None:

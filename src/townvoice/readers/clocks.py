@@ -18,7 +18,7 @@ IMPOSSIBLE_PACE = 0.07
 SLOWEST_PACE = 100  # a file of excerpts has long silences, but nothing like a thousand times its words
 FEWEST_LETTERS = 500  # with less, an impossible pace may be chance
 UNIX_TIME = 1e8
-NUMBER_UNITS = (60, 3600, DAY, 1e-3, 1e-6, 1e-7, 1e-9)  # in seconds; Microsoft counts in ticks of 1e-7
+NUMBER_UNITS = (60, 3600, DAY, 1e-2, 1e-3, 1e-6, 1e-7, 1e-9)  # in seconds; Microsoft counts in ticks of 1e-7
 Reading = Callable[[float], float]
 log = logging.getLogger(__name__)
 
@@ -42,6 +42,7 @@ def checked_clock(
         plain_count = bare_numbers and reading(1) <= 1  # seconds run from the recording's start
         in_hours = reading(1) == (3600 if bare_numbers else 60)  # `7:01` was hours and minutes
         time_of_day = _times(timed)[0] >= (UNIX_TIME if plain_count else 3600 if in_hours else MORNING)
+    time_of_day = time_of_day or _passes_noon_or_midnight(_times(timed))
     to_the_minute = all(time % 60 == 0 for time in _times(timed))
     timed = _from_first_stamp(timed) if time_of_day else timed
     return _within_minutes(timed) if to_the_minute else timed
@@ -96,6 +97,11 @@ def _point_as_colon(time: float) -> float:
 def _misfit(segments: Sequence[Segment]) -> float:
     found = paces(segments)
     return abs(math.log(found[len(found) // 4] / USUAL_PACE)) if found else math.inf
+
+
+def _passes_noon_or_midnight(times: Sequence[float]) -> bool:
+    """Say whether the clock reaches the hour before 1:00 or 0:00, and ends earlier than it began."""
+    return max(times) // 3600 in (12, 23) and times[-1] < times[0] - 3600
 
 
 def _from_first_stamp(segments: Sequence[Segment]) -> list[Segment]:

@@ -20,6 +20,7 @@ CONTENTS = re.compile(
     r"(?:^|_)(?:turn|item|row|record|line|speeche?|dialog(?:ue)?|message|block|segment|utterance|statement"
     r"|data|content|conversation|transcript|text|word|token)s?$"
 )
+WORD_LISTS = ("words", "tokens")
 WRAPPERS = ("data", "result", "results", "response", "transcript", "transcription", "output")
 NO_TRANSCRIPT = (
     "this JSON holds no transcript in a known shape. It needs a list of segments, each with its “text”, "
@@ -59,7 +60,7 @@ def _parse(text: str) -> Any:
 
 def _meetings(name: str, document: Any, labels: bool) -> list[Meeting]:
     if isinstance(document, list):
-        if document and all(isinstance(item, dict) and holds_text(item.get("segments")) for item in document):
+        if document and all(map(_is_meeting, document)):
             return [
                 meeting
                 for number, item in enumerate(document, 1)
@@ -93,18 +94,30 @@ def _meetings(name: str, document: Any, labels: bool) -> list[Meeting]:
     raise TownVoiceError(NO_TRANSCRIPT)
 
 
+def _is_meeting(item: Any) -> bool:
+    """Say whether an entry of a list is a whole meeting, with its own list of more than single words."""
+    lists = (
+        [column_key(key) for key, value in item.items() if holds_text(value)]
+        if isinstance(item, dict)
+        else []
+    )
+    return any(CONTENTS.search(key) and not key.endswith(WORD_LISTS) for key in lists)
+
+
 def _titled(name: str, lists: dict[str, Any], *, alone: bool) -> dict[str, Any]:
     """Return each meeting's list under its name. A key such as "turns" is no name, so the file's is used."""
     contents = [key for key in lists if CONTENTS.search(column_key(key))]
     first = next(iter(lists))
     if len(lists) == 1 and not any(map(str.isdigit, first)) and (not alone or first[:1].islower()):
         contents = [first]
+    # Meetings have like rows. Lists that share nothing but their text are the speech and, say, the agenda.
+    shared = set.intersection(*(set(rows[0]) for rows in lists.values()))
+    if not contents and len(shared) < 2 < max(len(rows[0]) for rows in lists.values()) and len(lists) > 1:
+        contents = list(lists)
     if not contents:
         return lists
     # The same speech may be there twice, by turn and by word.
-    fullest = max(
-        contents, key=lambda key: (not column_key(key).endswith(("words", "tokens")), len(lists[key]))
-    )
+    fullest = max(contents, key=lambda key: (not column_key(key).endswith(WORD_LISTS), len(lists[key])))
     return {name: lists[fullest]}
 
 

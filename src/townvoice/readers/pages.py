@@ -7,15 +7,12 @@ from itertools import pairwise
 
 from townvoice.readers.limits import MAX_SEGMENTS, check_count
 
-# A line's number may be in either margin. With each goes the share of all lines that must be numbered so.
-NUMBERED = {
-    re.compile(r"[\s·]*(?P<number>\d{1,5})(?:[\s·]+(?P<words>.*)|$)"): 0.25,
-    re.compile(r"(?P<words>.*\s)?(?P<number>\d{1,5})\s*"): 0.65,
-}
-# Or a page's numbers all come out in one block, perhaps with the page's own number before or after them.
-COUNTED_MARGIN = re.compile(
-    r"^(?: *\d{1,4} *\n\s*?)?? *1\s+2\s+3\s+4\s+5\s+6\s+7\s+8\s+9\s+10(?:\s+\d{1,5}(?=\s))*+\s*", re.MULTILINE
-)
+# A line's number may be in either margin.
+LEFT_MARGIN = re.compile(r"[\s·]*(?P<number>\d{1,5})(?:[\s·]+(?P<words>.*)|$)")
+RIGHT_MARGIN = re.compile(r"(?P<words>.*\s)?(?P<number>\d{1,5})\s*")
+# Or a page's numbers all come out in one block, or each on a line above its words.
+MARGIN_BLOCK = re.compile(r"^ *1\s+2\s+3\s+4\s+5\s+6\s+7\s+8\s+9\s+10\b\s*", re.MULTILINE)
+NUMBER_ABOVE = re.compile(r"^ *(\d\d?) *\n+(?= *[^\d\s])", re.MULTILINE)
 PAGE_NUMBER = re.compile(r"(?:page )?-? ?\d{1,4} ?-?(?: of \d+)?", re.IGNORECASE)
 DIGITS = re.compile(r"\d+")
 EDGE = 6  # lines at the top and at the bottom of a page in which furniture is looked for
@@ -25,11 +22,32 @@ def body_lines(text: str) -> list[str]:
     """The lines of a text whose pages, if it has any, are parted by form feeds."""
     lines = text.replace("\f", "\n").split("\n")
     check_count(sum(bool(line.strip()) for line in lines), MAX_SEGMENTS, "lines of text")
-    for numbered, least_share in NUMBERED.items():
-        if steno := _numbered_pages(lines, numbered, least_share):
+    below = NUMBER_ABOVE.sub(r"\1 ", "\n".join(lines)).split("\n")
+    # With each layout goes the share of all lines that must be numbered so.
+    for layout in ((lines, LEFT_MARGIN, 0.25), (lines, RIGHT_MARGIN, 0.65), (below, LEFT_MARGIN, 0.8)):
+        if steno := _numbered_pages(*layout):
             return [line for page in _without_headings(steno) for line in page if line]
-    pages = [COUNTED_MARGIN.sub("", page + "\n").removesuffix("\n").split("\n") for page in text.split("\f")]
+    pages = [_without_margin_blocks(page).split("\n") for page in text.split("\f")]
     return [line for page in (_without_furniture(pages) if len(pages) > 2 else pages) for line in page]
+
+
+def _without_margin_blocks(text: str) -> str:
+    """Take out each block of numbers that count up from 1, with the page's own number before or after it."""
+    kept, position = [], 0
+    while block := MARGIN_BLOCK.search(text, position):
+        kept.append(text[position : block.start()])
+        position, number = block.end(), 11
+        while counted := re.compile(rf"{number}\s*").match(text, position):  # the last may touch what follows
+            position, number = counted.end(), number + 1
+    if not kept:
+        return text
+    parts = [part.strip().split("\n") for part in (*kept, text[position:])]
+    return "\n".join(
+        line
+        for lines in parts
+        for at, line in enumerate(lines)
+        if not (at in (0, len(lines) - 1) and PAGE_NUMBER.fullmatch(line.strip()))
+    )
 
 
 def _numbered_pages(lines: Sequence[str], numbered: re.Pattern[str], least_share: float) -> list[list[str]]:

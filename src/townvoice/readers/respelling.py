@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import cache
 
 from townvoice.names.vocabulary import is_ordinary
 from townvoice.readers.columns import END, SPEAKER, START
@@ -14,11 +15,17 @@ from townvoice.readers.voices import LABEL, NAME, TITLED, looks_like_name
 
 BOLD = re.compile(r"\*\*([^*\n]{1,100})\*\*")
 HASHED_STAMP = re.compile(r"#(\d\d:\d\d:\d\d)-(\d)#")  # f4 and easytranscript
-INNER_STAMP = re.compile(r"(?<=[^\s\[]) ?(?=\[\d+:\d\d(?::\d\d)?(?:\.\d+)?\])")
+INNER_STAMP = re.compile(
+    r"(?<=[^\s\[]) ?(?=\[\d+:\d\d(?::\d\d)?(?:\.\d+)?\])|(?<=[a-z][.?!]) (?=\d\d:\d\d:\d\d [A-Z>])"
+)
+# A label in capitals that has run into the speech before it.
+RUN_IN_LABEL = re.compile(r"([a-z]{2}[.?!]|[a-z]{2},? )([A-Z][A-Z'’.-]+(?: [A-Z][A-Z'’-]+){1,3})(?=: [A-Z])")
 # Markdown around a stamp: a link to the video, a heading's anchor, emphasis or code.
 MARKED_UP_STAMP = re.compile(rf"(\[{STAMP}\])\([^()\s]*\)|\{{#[\w:-]+\}}$|[*_`]([\[(]?{STAMP}[\])]?)[*_`]")
-MARKDOWN_MARKS = re.compile(r"^#{1,6} |^[-*] (?=\*\*|\[?\d+:\d\d)|\\(?=[\[\].!#*_()-])")
-TYPED_STAMP = re.compile(r"^\d{1,3}\.\d\d(?= |$)|(?<=\w )\d{1,3}\.\d\d$")  # 1.33 for 1:33
+MARKDOWN_MARKS = re.compile(r"^#{1,6} |^[-*_]{3,9}$|^[-*] (?=\*\*|\[?\d+:\d\d)|\\(?=[\[\].!#*_()-])")
+TYPED_STAMP = re.compile(
+    r"^[\[(]?(\d{1,3}(?:\.\d\d){1,2})[\])]?(?= |$)|(?<=\w )[\[(]?(\d{1,3}(?:\.\d\d){1,2})[\])]?:?$"
+)  # 1.33 for 1:33
 PRINTED_TOKEN = re.compile(rf"(\[{STAMP} --> {STAMP}\]  )(.*)")  # as whisper.cpp prints it
 TIME_CELL = re.compile(rf"[\[(]?(?=\d+:){SPAN}[\])]?")
 OPENING_STAMP = re.compile(rf"{TIME_CELL.pattern}(?:[ |–—-]+|$)")
@@ -53,7 +60,7 @@ def respelt(lines: Sequence[str]) -> list[str]:
     if sum("\t" in line.strip() for line in lines) > sum(bool(line.strip()) for line in lines) / 4:
         lines = list(map(_table_row, lines))
     plain = _with_typed_stamps([_plain(line) for line in _with_whole_words(lines)])
-    return _with_colon_labels([part for line in plain for part in _at_inner_stamps(line)])
+    return _with_colon_labels([part for line in _with_labels_apart(plain) for part in _at_inner_stamps(line)])
 
 
 def _with_whole_words(lines: Sequence[str]) -> Sequence[str]:
@@ -69,7 +76,27 @@ def _with_typed_stamps(lines: list[str]) -> list[str]:
     stamped = sum(bool(TYPED_STAMP.search(line)) for line in lines[:SAMPLE])
     if stamped < max(3, sum(map(bool, lines[:SAMPLE])) / 4):
         return lines
-    return [TYPED_STAMP.sub(r"[\g<0>]", line, count=1) for line in lines]
+
+    def bracketed(stamp: re.Match[str]) -> str:
+        time = stamp[1] or stamp[2]
+        return f"[{time.replace('.', ':') if time.count('.') > 1 else time}]"
+
+    return [TYPED_STAMP.sub(bracketed, line, count=1) for line in lines]
+
+
+def _with_labels_apart(lines: list[str]) -> list[str]:
+    """Start a new line at a label in capitals that has run on, if the file names that person elsewhere."""
+    text = "\n".join(lines)
+    if sum(line.partition(": ")[0].isupper() and not line.isupper() for line in lines) < 3:
+        return lines
+
+    @cache
+    def is_named(name: str) -> bool:
+        return bool(TITLED.match(name)) or f"\n{name}:" in text or name.title() in text
+
+    return RUN_IN_LABEL.sub(
+        lambda run: f"{run[1].rstrip()}\n{run[2]}" if is_named(run[2]) else run[0], text
+    ).split("\n")
 
 
 def _plain(line: str) -> str:
@@ -95,8 +122,8 @@ def _table_row(line: str) -> str:
 
 def _at_inner_stamps(line: str) -> list[str]:
     """Descript and transcribers drop `[00:05:00]` into running text. Just after a name, it is a heading's."""
-    first, *rest = INNER_STAMP.split(line) if "[" in line else [line]
-    if rest and looks_like_name(first) and len(first) < 50 and first[-1] not in ".?!,":
+    first, *rest = INNER_STAMP.split(line) if ":" in line else [line]
+    if rest and rest[0][:1] == "[" and looks_like_name(first) and len(first) < 50 and first[-1] not in ".?!,":
         stamp, _, words = rest[0].partition("]")
         heading = f"{stamp}] {first} {words.lstrip()}".rstrip() if first[-1] == ":" else f"{first} {rest[0]}"
         return [heading, *rest[1:]]

@@ -15,6 +15,7 @@ DELIMITERS = ",\t;|"
 HEADER_WITHIN = 40  # rows
 UNSPACED = re.compile(r"(?<=[,;])(?!\d{3})")  # the csv module took the space after each delimiter
 QUOTED = re.compile(r'"(?:[^"]|"")*+"')
+RULED = " \t\n:-"  # all that is in the row under a Markdown table's header
 LINE = re.compile(r".*\n|.+")
 # Neither can occur in a proper CSV file. whisper.cpp has written both.
 BACKSLASH_QUOTE = re.compile(r'\\"[^",;|\t\n]')
@@ -98,7 +99,7 @@ def missing_column(wanted: Collection[str], found: Iterable[object]) -> MissingC
 
 def _filled_rows(grid: Iterable[Sequence[object]]) -> Iterator[Sequence[object]]:
     """Yield the rows that hold anything, one at a time, so that empty rows cost no memory."""
-    filled = (cells for cells in grid if any(cells) and any(str(cell or "").strip() for cell in cells))
+    filled = (cells for cells in grid if any(cells) and any(str(cell or "").strip(RULED) for cell in cells))
     total = 0
     for count, cells in enumerate(filled, 1):
         total += len(cells)
