@@ -1,10 +1,10 @@
 """What every stage passes on. Times are seconds on the file's clock, or None where it has none."""
 
 from bisect import bisect_right
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from itertools import groupby
-from typing import Literal
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import groupby, zip_longest
+from typing import Any, Literal
 
 Kind = Literal["other", "comment", "hearing"]
 Role = Literal["other", "public"]
@@ -15,6 +15,7 @@ ITEM_TYPES: tuple[ItemType, ...] = ("business", "consent", "comment", "report", 
 KINDS: tuple[Kind, ...] = ("other", "comment", "hearing")
 ROLES: tuple[Role, ...] = ("other", "public")
 CUT = "[…]"
+TOPIC_RANKS = ("topic", "second_topic", "third_topic")  # the fields of a remark that hold its topics
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,6 +78,18 @@ class Remark:
     stance_evidence: str | None = None
     stance_words: range | None = None  # the positions of that evidence among the meeting's words
     checked: frozenset[str] = frozenset()  # which of "item" and "stance" a person has settled
+    second_topic: str | None = None  # further topics that it raises
+    third_topic: str | None = None
+
+    @property
+    def topics(self) -> list[str]:
+        """Up to three topics, the main one first."""
+        return [topic for name in TOPIC_RANKS if (topic := getattr(self, name))]
+
+    def with_topics(self, topics: Sequence[str], confidence: float | None, runner_up: str | None) -> "Remark":
+        """Return the remark with these topics, the main one first, in place of those that it has."""
+        ranked: dict[str, Any] = dict(zip_longest(TOPIC_RANKS, topics))
+        return replace(self, **ranked, topic_confidence=confidence, runner_up=runner_up)
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 
+LIST_SEPARATOR = "; "  # between the values of a cell that has several
 FORMULA_STARTS = ("=", "+", "-", "@")
 # A terminal's escape sequences, whole, and any other control character but a tab or a line end.
 CONTROL = re.compile(r"\x1b\[[\d;?]*[@-~]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)|[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -18,6 +19,8 @@ def printable(text: str) -> str:
 
 def as_text(cell: object) -> object:
     """Return a cell that stays text. A leading apostrophe keeps a spreadsheet from running a formula."""
+    if isinstance(cell, list):
+        cell = LIST_SEPARATOR.join(cell)
     if not isinstance(cell, str):
         return cell
     text = printable(cell)

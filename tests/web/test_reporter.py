@@ -33,7 +33,8 @@ def test_from_what_is_rising_to_a_cited_quote(new_page):
     )
 
     page.evaluate("window.find('Please make the limit cover fees too')")
-    page.get_by_role("button", name="Copy quote").click()
+    page.get_by_role("button", name="Copy selection").click()
+    expect(page.locator("#copied")).to_contain_text("7 selected words")
     copied = page.evaluate("navigator.clipboard.readText()")
     assert copied.startswith("“[…] Please make the limit cover fees too […]”")
 

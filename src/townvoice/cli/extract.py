@@ -91,7 +91,7 @@ def print_for_reading(fields: Sequence[str], rows: Sequence[Row]) -> None:
             row["kind"],
             f"{row['role']} speaker in {row['section']} section" if "role" in fields else None,
             f"{row['name']} (as heard)" if row["name"] else row["speaker"],
-            row["topic"],
+            ", ".join(topics) if isinstance(topics := row["topics"], list) else None,
             f"confidence {row['confidence']:.2f}",
         ]
 

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 Row = dict[str, object]
 FIELDS = ("meeting", "kind", "start", "end", "speaker", "name", "confidence", "text")
 TURN_FIELDS = ("section", "role")
-TOPIC_FIELDS = ("topic", "topic_confidence", "runner_up", "gist")
+TOPIC_FIELDS = ("topic", "topic_confidence", "runner_up", "gist", "topics")
 
 loaded_model = cache(chosen_model)
 

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 commands = typer.Typer()
 
-HIT_FIELDS = "town body date meeting start kind speaker name topic remark snippet text url"
+HIT_FIELDS = "town body date meeting start kind speaker name topic remark snippet text url topics"
 
 
 class Order(StrEnum):
@@ -52,7 +52,7 @@ def search(
     body: BodyFilter = None,
     since: SinceFilter = None,
     until: UntilFilter = None,
-    topic: Annotated[str | None, typer.Option(metavar="NAME", help="Only remarks on this topic.")] = None,
+    topic: Annotated[str | None, typer.Option(metavar="NAME", help="Only remarks that raise it.")] = None,
     kind: Annotated[
         Kind | None,
         typer.Option(case_sensitive=False, help="Only remarks in comment periods, or in hearings."),
@@ -118,6 +118,7 @@ def _hit_row(hit: Hit) -> dict[str, object]:
         "speaker": hit.speaker,
         "name": remark and remark.name,
         "topic": remark and remark.topic,
+        "topics": remark.topics if remark else [],
         "remark": remark and remark.id,
         "snippet": hit.snippet,
         "text": hit.text,

@@ -23,6 +23,8 @@ class Asked:
     last: int | None = None
     near: int | None = None
     everywhere: bool = False
+    second_topic: str = ""
+    third_topic: str = ""
 
 
 def apply(name: str, asked: Asked) -> str:
@@ -118,7 +120,8 @@ def _name(asked: Asked) -> str:
 
 
 def _topic(asked: Asked) -> str:
-    corrections.set_topic(_remark(asked), asked.value, author=asked.author)
+    further = asked.second_topic, asked.third_topic
+    corrections.set_topic(_remark(asked), asked.value, *further, author=asked.author)
     return "The topic is saved."
 
 

@@ -81,6 +81,8 @@ class FixForm(Form):
     last = forms.IntegerField(required=False)
     near = forms.IntegerField(required=False)  # where in the turn the typed words were selected
     everywhere = forms.BooleanField(required=False)
+    second_topic = forms.CharField(required=False)
+    third_topic = forms.CharField(required=False)
 
 
 def _web_url(url: str) -> str:

@@ -14,7 +14,7 @@ from townvoice.library.folder import current_library
 from townvoice.library.models import Correction, Meeting, Remark
 from townvoice.library.store.loading import Stored, load
 from townvoice.library.store.log import add_fix, add_remark_fix, set_undone
-from townvoice.meeting import KINDS, ROLES
+from townvoice.meeting import KINDS, ROLES, TOPIC_RANKS
 from townvoice.revision import making
 from townvoice.revision.fixes import Fix
 from townvoice.revision.rewording import reword
@@ -45,12 +45,13 @@ def set_name(remark: Remark, name: str, *, author: str = "") -> Correction:
     return _about_remark(remark, "name", _short(name), author)
 
 
-def set_topic(remark: Remark, topic: str, *, author: str = "") -> Correction:
-    names = AnalysisSettings.of(current_library()).taxonomy.names
-    for name in names:
-        if name.casefold() == topic.strip().casefold():
-            return _about_remark(remark, "topic", name, author)
-    raise TownVoiceError(f'"{topic}" is not one of this library\'s topics: {"; ".join(names)}.')
+def set_topic(remark: Remark, topic: str, *further: str, author: str = "") -> Correction:
+    """Give a remark its main topic and up to two further ones, in place of all that it has."""
+    taxonomy = AnalysisSettings.of(current_library()).taxonomy
+    names = dict.fromkeys(taxonomy.spelling_of(typed) for typed in (topic, *filter(None, further)))
+    if len(names) > len(TOPIC_RANKS):
+        raise TownVoiceError(f"A remark has at most {len(TOPIC_RANKS)} topics.")
+    return _about_remark(remark, "topic", "\n".join(names), author)
 
 
 def withhold(remark: Remark, *, author: str = "") -> Correction:

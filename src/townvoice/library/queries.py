@@ -5,6 +5,9 @@ from __future__ import annotations
 import datetime
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import reduce
+from itertools import chain
+from operator import or_
 from typing import TYPE_CHECKING
 
 from django.db.models import Q, QuerySet
@@ -12,6 +15,7 @@ from django.db.models import Q, QuerySet
 from townvoice.errors import TownVoiceError
 from townvoice.library.models import Meeting, Remark, Town
 from townvoice.library.store.towns import matching_towns
+from townvoice.meeting import TOPIC_RANKS
 
 if TYPE_CHECKING:
     from townvoice.topics import Record
@@ -25,7 +29,7 @@ class Filters:
     body: str | None = None
     since: datetime.date | None = None
     until: datetime.date | None = None
-    topic: str | None = None
+    topic: str | None = None  # any of a remark's topics
     speaker: str | None = None  # part of a name or label: for editors only
     meeting: str | None = None  # its key
     kind: str | None = None  # of remark: "comment" or "hearing"
@@ -82,7 +86,8 @@ def remarks(filters: Filters = ANY, *, editor: bool = False) -> QuerySet[Remark]
     if filters.town or filters.body or filters.since or filters.until or filters.meeting:
         found = found.filter(meeting__in=meetings(filters).values("id"))
     if filters.topic:
-        found = found.filter(topic__in=_topics_named(filters.topic))
+        named = _topics_named(filters.topic)
+        found = found.filter(reduce(or_, (Q(**{f"{rank}__in": named}) for rank in TOPIC_RANKS)))
     if filters.kind:
         found = found.filter(kind=filters.kind)
     if speaker := speaker_filter(filters, editor):
@@ -112,8 +117,8 @@ def topic_records(filters: Filters = ANY, *, with_text: bool = False) -> list[Re
 
 
 def _topics_named(typed: str) -> list[str]:
-    used = Remark.objects.order_by().values_list("topic", flat=True).distinct()
-    return [topic for topic in used if topic and topic.casefold() == typed.strip().casefold()]
+    used = Remark.objects.order_by().values_list(*TOPIC_RANKS).distinct()
+    return [topic for topic in set(chain(*used)) if topic and topic.casefold() == typed.strip().casefold()]
 
 
 def _unknown(what: str, typed: str, known: Iterable[str]) -> TownVoiceError:

@@ -67,7 +67,7 @@ def with_settled_names(meeting: Meeting, revised: Revised) -> Meeting:
 def with_settled_topics(meeting: Meeting, revised: Revised) -> Meeting:
     remarks = list(meeting.remarks)
     for fix, at in fixed_remarks(meeting, revised, "topic"):
-        remarks[at] = replace(remarks[at], topic=fix.value, topic_confidence=1.0, runner_up=None)
+        remarks[at] = remarks[at].with_topics(fix.value.split("\n"), confidence=1.0, runner_up=None)
     return replace(meeting, remarks=tuple(remarks))
 
 

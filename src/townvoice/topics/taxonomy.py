@@ -47,6 +47,13 @@ class Taxonomy:
     def names(self) -> tuple[str, ...]:
         return tuple(topic.name for topic in self.topics)
 
+    def spelling_of(self, typed: str) -> str:
+        """Return the name of the topic that was typed, in any letter case."""
+        for name in self.names:
+            if name.casefold() == typed.strip().casefold():
+                return name
+        raise TownVoiceError(f'"{typed}" is not one of this library\'s topics: {"; ".join(self.names)}.')
+
     def keywords_in(self, words: Sequence[str]) -> list[list[tuple[str, ...]]]:
         """For each topic, every occurrence of its keywords among these stems."""
         found: list[list[tuple[str, ...]]] = [[] for _ in self.topics]

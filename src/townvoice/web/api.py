@@ -56,7 +56,7 @@ class Where(Schema):
 
 class Asked(Where):
     q: str = Field("", description='All words must match. "A phrase", OR, -word and prefix* work.')
-    topic: str | None = None
+    topic: str | None = Field(None, description="Matches any of a remark’s topics.")
     kind: Literal["comment", "hearing"] | None = None
     meeting: str | None = Field(None, description="A meeting’s id.")
     speaker: str | None = Field(None, description="For signed-in editors only.")

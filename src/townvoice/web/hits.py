@@ -26,7 +26,8 @@ class Row(Schema):
     start: float | None = Field(description="Seconds into the recording.")
     end: float | None
     name: str | None = Field(description="As heard. In lists it is given to editors only.")
-    topic: str | None
+    topic: str | None = Field(description="The main topic.")
+    topics: list[str] = Field(description="Up to three topics, the main one first.")
     confidence: float | None = Field(description="That it is a remark of this kind.")
     verified: bool = Field(description="An editor has checked the words against the recording.")
     text: str = Field(description="[…] is a cut, and [withheld] a personal detail or a redaction.")
@@ -82,6 +83,7 @@ def row(request: HttpRequest, hit: Hit, *, names: bool) -> Row:
         end=remark.end if remark else None,
         name=remark.name if remark and names else None,
         topic=remark.topic if remark else None,
+        topics=remark.topics if remark else [],
         confidence=round(remark.confidence, 3) if remark else None,
         verified=bool(remark and remark.verified),
         text=text,

@@ -69,9 +69,10 @@ def headline(remark: Remark) -> str:
     return " ".join([CUT] * (not opens) + words[:HEADLINE_WORDS] + [CUT] * (not closes))
 
 
-def citation(remark: Remark, url: str) -> str:
+def citation(remark: Remark, url: str, time: str | None = None) -> str:
+    """Return who said it, where and when. `time` is that of a partial quote, in place of the remark's."""
     meeting = remark.meeting
-    when = "" if remark.start is None else f", at {timestamp(remark.start)}"
+    when = "" if remark.start is None else f", at {time or timestamp(remark.start)}"
     check = "Verified against the recording" if remark.verified else "Unverified transcript"
     where = f"{period(remark.kind).lower()}, {meeting.town}, {heading(meeting)}"
     return f"{who(remark)}, {where}{when}. {check}. {url}"

@@ -11,6 +11,7 @@ from townvoice.library.models import Meeting, Remark, Status
 from townvoice.library.queries import ANY, Filters
 from townvoice.names import own_name_spans
 from townvoice.privacy import withhold
+from townvoice.spreadsheet import LIST_SEPARATOR
 
 Row = dict[str, Any]
 Columns = dict[str, tuple[str, str]]  # name: Table Schema type, meaning
@@ -37,8 +38,9 @@ REMARK_COLUMNS: Columns = {
         "string",
         "The speaker's name as heard, so perhaps misspelt. Empty unless names were asked for.",
     ),
-    "topic": ("string", "Assigned by a model, unless an editor changed it."),
-    "topic_confidence": ("number", "From 0 to 1."),
+    "topic": ("string", "The main topic. Assigned by a model, unless an editor changed it."),
+    "topics": ("string", "Up to three topics, the main one first, with a semicolon between them."),
+    "topic_confidence": ("number", "That the remark raises its main topic, from 0 to 1."),
     "confidence": ("number", "That this is a public remark of this kind, from 0 to 1."),
     "agenda_item": ("string", "The item in hand, where the town's portal gives items their times."),
     "text": ("string", "[…] marks an interruption, and [withheld] a masked detail."),
@@ -125,6 +127,7 @@ def remark_row(remark: Remark, *, names: bool = False, also: Iterable[str | None
     }
     row |= {
         "meeting_id": remark.meeting.key,
+        "topics": LIST_SEPARATOR.join(remark.topics),
         "agenda_item": remark.agenda_item and remark.agenda_item.title,
         "source_url": remark.meeting.play_link(remark.start),
         "checked": remark.verified,

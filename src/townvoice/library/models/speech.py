@@ -71,7 +71,7 @@ class Remark(models.Model):
     # The fields of `meeting.Remark` that are stored, each in the column of its name.
     ANALYSED = (
         "kind", "start", "end", "speaker", "name", "confidence", "text", "turns",
-        "topic", "topic_confidence", "runner_up", "gist", "item", "stance", "stance_evidence",
+        *plain.TOPIC_RANKS, "topic_confidence", "runner_up", "gist", "item", "stance", "stance_evidence",
     )  # fmt: skip
 
     id = models.TextField(primary_key=True)  # stable: see `published.find_remark`
@@ -84,7 +84,9 @@ class Remark(models.Model):
     name = models.TextField(null=True)
     original_name = models.TextField(null=True)  # even if it is hidden: for editors only
     confidence = models.FloatField()
-    topic = models.TextField(null=True)
+    topic = models.TextField(null=True)  # the main one
+    second_topic = models.TextField(null=True)
+    third_topic = models.TextField(null=True)
     topic_confidence = models.FloatField(null=True)
     runner_up = models.TextField(null=True)
     agenda_item = models.ForeignKey(AgendaItem, models.SET_NULL, null=True, related_name="remarks")
@@ -108,12 +110,15 @@ class Remark(models.Model):
     class Meta:
         ordering = ["key"]
         indexes = [
-            # Covers the counts by topic, which then never read a remark's words.
+            # Covers the counts and filters by topic, which then never read a remark's words.
             models.Index(
-                fields=["withheld", "topic", "meeting", "name", "speaker", "key"], name="remark_topics"
+                fields=["withheld", *plain.TOPIC_RANKS, "meeting", "name", "speaker", "key"],
+                name="remark_topics",
             ),
             models.Index(fields=["verified", "confidence"], name="remark_review"),
         ]
+
+    topics = plain.Remark.topics
 
     def as_plain(self, turns: Sequence[plain.Turn]) -> plain.Remark:
         """Return it with its words, name and speaker unmasked, given the meeting's unmasked turns."""

@@ -110,7 +110,7 @@ def feed(request: HttpRequest) -> HttpResponse:
             unique_id=f"urn:townvoice:{hit.remark.id if hit.remark and whole else passage}",
             description=escape(f"{hit.text} ({check} transcript.)"),  # readers take it as HTML
             updateddate=hit.meeting.added_at,
-            categories=[hit.remark.topic] if hit.remark and hit.remark.topic else [],
+            categories=hit.remark.topics if hit.remark else [],
         )
         _make_writable(atom.items[-1])
     return HttpResponse(atom.writeString("utf-8"), content_type=atom.content_type)
