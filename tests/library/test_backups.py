@@ -149,8 +149,7 @@ def test_a_served_library_is_not_restored_and_a_stop_leaves_no_log(library, back
         close_library()
         with pytest.raises(TownVoiceError, match="in use"):
             restore(backup, library.folder)
-    log = library.folder / "library.sqlite3-wal"
-    assert not log.exists() or not log.stat().st_size  # the site's search for rising topics may outlive it
+    assert not list(library.folder.rglob("*-wal"))
 
 
 @pytest.mark.parametrize("command", [["export", "--names"], ["backup"]])

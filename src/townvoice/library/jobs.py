@@ -4,6 +4,7 @@ The queue is a SQLite file in the library. A worker starts when a job is added, 
 """
 
 import json
+import signal
 import subprocess
 import sys
 import threading
@@ -20,6 +21,9 @@ from townvoice.library.folder import BUSY_SECONDS, current_library, open_library
 JOBS = {"upload": "townvoice.editing.analysing.analyse_upload", "rising": "townvoice.web.rising.refresh"}
 FILE = "jobs.sqlite3"
 MOST_WORKERS = 5
+STOP_SECONDS = 3  # how long a worker gets to end by itself
+
+_workers: set[subprocess.Popen[bytes]] = set()
 
 
 def enqueue(name: str, *arguments: int) -> None:
@@ -39,7 +43,26 @@ def start_worker() -> None:
     # -P keeps a module in the working folder from standing in for ours.
     command = [sys.executable, "-P", "-m", "townvoice.library.jobs", str(current_library().folder)]
     process = subprocess.Popen(command, stdin=subprocess.DEVNULL)
-    threading.Thread(target=process.wait, daemon=True).start()
+    _workers.add(process)
+
+    def forget_when_ended() -> None:
+        process.wait()
+        _workers.discard(process)
+
+    threading.Thread(target=forget_when_ended, daemon=True).start()
+
+
+def stop_workers() -> None:
+    """End the workers that this process started, so that none keeps the library open after it."""
+    running = list(_workers)
+    for process in running:
+        process.terminate()
+    for process in running:
+        try:
+            process.wait(STOP_SECONDS)
+        except subprocess.TimeoutExpired:
+            process.kill()
+            process.wait()
 
 
 def work() -> None:
@@ -77,5 +100,6 @@ def _packed(name: str, arguments: tuple[int, ...]) -> bytes:
 
 if __name__ == "__main__":
     open_library(sys.argv[1], create=False, publishing=False)
-    with suppress(KeyboardInterrupt):  # Ctrl+C in the site's terminal
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt):  # Ctrl+C in the site's terminal, or `stop_workers`
         work()

@@ -14,6 +14,7 @@ from django.core.handlers.wsgi import WSGIHandler
 from waitress.server import create_server
 
 from townvoice.errors import TownVoiceError
+from townvoice.library import jobs
 from townvoice.library.folder import close_library
 from townvoice.sources import is_web_url
 from townvoice.web.settings import ALLOWED_HOSTS
@@ -37,6 +38,7 @@ class Site:
             for thread in threading.enumerate():
                 if thread.name.startswith("waitress"):
                     thread.join(0.1)  # a thread's connection is released only once the thread has ended
+            jobs.stop_workers()
             gc.unfreeze()
             close_library()
 
