@@ -14,8 +14,9 @@ NEEDS = {
     "accounts:removal debate:home debate:brief debate:meeting debate:download debate:sentence debate:post",
     "resident": "accounts:profile accounts:close debate:answer debate:delete debate:report",
     "editor": "accounts:removals accounts:close_removal debate:judge debate:moderation "
-    + " ".join(f"editing:{pattern.name}" for pattern in editing.urlpatterns),
-    "owner": "accounts:people accounts:switch_sign_up accounts:change_role accounts:make_link",
+    + " ".join(f"editing:{pattern.name}" for pattern in editing.urlpatterns if "source" not in pattern.name),
+    "owner": "accounts:people accounts:switch_sign_up accounts:change_role accounts:make_link "
+    "editing:sources editing:source editing:source_action",
 }
 ADDRESSES = {
     f"{app.app_name}:{pattern.name}": dict.fromkeys(pattern.pattern.converters, 999)

@@ -1,7 +1,6 @@
 """`serve --url https://…` behind a TLS proxy, both on loopback, as docs/deployment.md sets it up."""
 
 import http.client
-import re
 import shutil
 import socket
 import ssl
@@ -9,11 +8,10 @@ import subprocess
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-import httpx
 import pytest
 
 from benchmarks.web_rig import running
-from tests.accounts.people import PASSWORD
+from tests.accounts.people import PASSWORD, Browser
 from townvoice.accounts import links, people
 
 
@@ -68,13 +66,8 @@ def proxy(library, certificate):
 
 def test_signing_in_behind_the_proxy(proxy, certificate):
     trust = ssl.create_default_context(cafile=certificate[0])
-    with httpx.Client(base_url=proxy.url, verify=trust, trust_env=False, timeout=60) as browser:
-
-        def send(path, headers=None, **fields):
-            token = re.search(r'name="csrfmiddlewaretoken" value="(\w+)"', browser.get(path).text)[1]
-            fields["csrfmiddlewaretoken"] = token
-            return browser.post(path, data=fields, headers={"Origin": proxy.url, **(headers or {})})
-
+    with Browser(base_url=proxy.url, verify=trust, trust_env=False, timeout=60) as browser:
+        send = browser.submit
         entered = send(
             links.password_link(people.invite("olive", "owner")), password=PASSWORD, again=PASSWORD
         )
@@ -88,11 +81,17 @@ def test_signing_in_behind_the_proxy(proxy, certificate):
 
         browser.cookies.clear()
         right = {"name": "olive", "password": PASSWORD}
-        assert send("/accounts/sign-in/", {"Origin": "https://other.example"}, **right).status_code == 403
+        assert (
+            send("/accounts/sign-in/", headers={"Origin": "https://other.example"}, **right).status_code
+            == 403
+        )
         # A visitor's own X-Forwarded-For does not make them someone else.
         guesses = [
             send(
-                "/accounts/sign-in/", {"X-Forwarded-For": f"192.0.2.{100 + at}"}, name="olive", password="no"
+                "/accounts/sign-in/",
+                headers={"X-Forwarded-For": f"192.0.2.{100 + at}"},
+                name="olive",
+                password="no",
             )
             for at in range(6)
         ]

@@ -1,7 +1,8 @@
 import httpx
 import pytest
 
-from tests.sources.portal import Portal
+from tests.sources.portal import SCRIPT, Portal, clip, page, rss, vtt
+from townvoice.hub import models_folder
 from townvoice.sources import addresses, web
 
 
@@ -13,6 +14,7 @@ def offline(monkeypatch, tmp_path):
     monkeypatch.setattr(addresses, "getproxies", dict)
     monkeypatch.setattr(web, "BACKOFF", (0.001, 0.001))
     monkeypatch.setattr(web, "_next_request_at", {})
+    monkeypatch.setenv("TOWNVOICE_MODELS", str(models_folder()))  # or each test would download its own
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     return names
 
@@ -22,6 +24,19 @@ def portal():
     server = Portal()
     yield server
     server.stop()
+
+
+@pytest.fixture
+def archive(portal):
+    portal.routes |= {
+        "/ViewPublisherRSS.php": rss(
+            clip(1, "City Council - Mar 5, 2024"), clip(2, "Park Board - Mar 19, 2024")
+        ),
+        "/videos/1/captions.vtt": vtt(),
+        "/videos/2/captions.vtt": vtt([*SCRIPT, "We are adjourned."]),
+        "/AgendaViewer.php": page("""<a onclick="top.SetPlayerPosition('0:9',null)">Public comment</a>"""),
+    }
+    return f"{portal.url}/ViewPublisher.php?view_id=1"
 
 
 @pytest.fixture

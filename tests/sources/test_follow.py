@@ -4,7 +4,7 @@ from datetime import date
 import pytest
 from django.utils import timezone
 
-from tests.sources.portal import SCRIPT, Reply, clip, page, rss, vtt
+from tests.sources.portal import Reply, rss
 from townvoice.errors import TownVoiceError
 from townvoice.library.adding import Outcome
 from townvoice.library.adding import follow as following
@@ -13,19 +13,6 @@ from townvoice.sources.selection import Selection
 
 pytestmark = pytest.mark.usefixtures("library")
 TOWN = "Larkfield, OH"
-
-
-@pytest.fixture
-def archive(portal):
-    portal.routes |= {
-        "/ViewPublisherRSS.php": rss(
-            clip(1, "City Council - Mar 5, 2024"), clip(2, "Park Board - Mar 19, 2024")
-        ),
-        "/videos/1/captions.vtt": vtt(),
-        "/videos/2/captions.vtt": vtt([*SCRIPT, "We are adjourned."]),
-        "/AgendaViewer.php": page("""<a onclick="top.SetPlayerPosition('0:9',null)">Public comment</a>"""),
-    }
-    return f"{portal.url}/ViewPublisher.php?view_id=1"
 
 
 def synced(**options):

@@ -93,7 +93,9 @@ def demo(
 
 def _run(site: "Site", what: str) -> None:
     from townvoice.accounts.links import owner_link
+    from townvoice.editing.syncing import start_schedule
 
+    start_schedule()
     if link := owner_link():
         say(f"This site has no owner yet. To become it, open this one-time link:\n  {site.url}{link}")
     say(f"Serving {what} at {site.url}/ (Ctrl+C stops it).")

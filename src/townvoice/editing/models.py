@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from townvoice.library import current_library
 from townvoice.library.folder import UPLOADS
-from townvoice.library.models import Meeting
+from townvoice.library.models import Meeting, Source
 
 NOT_BEGUN = "Starting"
 
@@ -36,3 +36,16 @@ class Upload(models.Model):
     @property
     def folder(self) -> Path:
         return current_library().folder / UPLOADS / str(self.pk)
+
+
+class Schedule(models.Model):
+    """A source that the running site keeps in sync, and how that is going. For owners only."""
+
+    source = models.OneToOneField(Source, models.CASCADE, primary_key=True, related_name="+")
+    due_at = models.DateTimeField()
+    fetching = models.TextField(default="")  # the meeting in hand
+    report = models.TextField(default="")  # what the last reading of its list left out
+
+    @property
+    def is_due(self) -> bool:
+        return self.due_at <= timezone.now()

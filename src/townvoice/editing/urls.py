@@ -1,6 +1,6 @@
 from django.urls import path
 
-from townvoice.editing.views import adding, correcting, labelling, managing
+from townvoice.editing.views import adding, correcting, following, labelling, managing
 
 app_name = "editing"
 urlpatterns = [
@@ -16,6 +16,9 @@ urlpatterns = [
     path("labels/", labelling.overview, name="agreement"),
     path("labels/<slug:key>/", labelling.label, name="label"),
     path("labels/<slug:key>/agreement/", labelling.comparison, name="comparison"),
+    path("sources/", following.sources, name="sources"),
+    path("sources/<int:id>/", following.sources, name="source"),
+    path("sources/<int:id>/act/", following.act, name="source_action"),
     path("add/", adding.add, name="add"),
     path("add/<int:id>/", adding.progress, name="upload"),
 ]

@@ -18,7 +18,11 @@ from huey.storage import SqliteStorage
 from townvoice.library.folder import BUSY_SECONDS, current_library, open_library
 
 # The apps above this one are named, never imported. Jobs are JSON, so the file can run nothing else.
-JOBS = {"upload": "townvoice.editing.analysing.analyse_upload", "rising": "townvoice.web.rising.refresh"}
+JOBS = {
+    "upload": "townvoice.editing.analysing.analyse_upload",
+    "rising": "townvoice.web.rising.refresh",
+    "sync": "townvoice.editing.syncing.sync_source",
+}
 FILE = "jobs.sqlite3"
 MOST_WORKERS = 5
 STOP_SECONDS = 3  # how long a worker gets to end by itself

@@ -19,7 +19,8 @@ def _default_threads() -> int:
 
 @dataclass(frozen=True, slots=True)
 class Options:
-    model: str = "small"  # a Whisper size, hub name or folder
+    # A Whisper size, hub name or folder.
+    model: str = field(default_factory=lambda: os.environ.get("TOWNVOICE_WHISPER") or "small")
     draft_model: str = "tiny"  # finds the public's periods for `transcribe_public`
     # An .onnx file, its folder, OWNER/NAME/FILE.onnx on the hub, or "none".
     embedder: str = field(default_factory=lambda: os.environ.get("TOWNVOICE_EMBEDDER") or DEFAULT_EMBEDDER)

@@ -27,7 +27,9 @@ def desk_tabs(request: HttpRequest) -> list[Tab]:
         "editing:agreement": ("Labelling", 0),
         "debate:moderation": ("Moderation", awaiting_judgement().count()),
         "accounts:removals": ("Removal requests", RemovalRequest.objects.filter(closed_at=None).count()),
-    } | ({"accounts:people": ("People", 0)} if request.user.is_superuser else {})
+    }
+    if request.user.is_superuser:
+        tabs |= {"editing:sources": ("Follow a town", 0), "accounts:people": ("People", 0)}
     here = max((url for url in map(reverse, tabs) if request.path.startswith(url)), key=len, default="")
     return [
         Tab(label, reverse(name), waiting, reverse(name) == here) for name, (label, waiting) in tabs.items()

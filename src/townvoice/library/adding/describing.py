@@ -8,7 +8,7 @@ from django.db.models import Q, QuerySet
 from townvoice import privacy
 from townvoice.folders import recording_beside, without_language
 from townvoice.library.entries import Entry
-from townvoice.library.models import AgendaItem, Meeting, Status
+from townvoice.library.models import AgendaItem, Meeting, Source, Status
 from townvoice.library.store.recordings import stored_path
 from townvoice.library.store.towns import ensure_town, town_slug
 from townvoice.sources import Listing
@@ -31,7 +31,8 @@ def described(entry: Entry, identity: str, name: str) -> Meeting:
     while meeting is None and Meeting.objects.filter(key=key).exists():  # it was since moved to another town
         key = hashlib.sha256(key.encode()).hexdigest()[:12]
     meeting = meeting or Meeting(key=key, town=town, external_id=identity)
-    meeting.kind, meeting.source_id = entry.kind, entry.source_id or meeting.source_id
+    is_followed = Source.objects.filter(pk=entry.source_id or 0).exists()  # still, after a long transcription
+    meeting.kind, meeting.source_id = entry.kind, entry.source_id if is_followed else meeting.source_id
     if isinstance(entry.input, Listing):
         listing = entry.input
         meeting.title, meeting.body = entry.title or listing.title, entry.body or listing.body

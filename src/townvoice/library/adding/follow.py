@@ -2,22 +2,20 @@
 
 import datetime
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from django.db.models import Count, QuerySet
 from django.utils import timezone
-from filelock import FileLock, Timeout
 
 from townvoice import speech
 from townvoice.errors import TownVoiceError
 from townvoice.library.adding import batch as adding
+from townvoice.library.adding import sync_lock
 from townvoice.library.adding.describing import described
 from townvoice.library.analysing.settings import Listening
 from townvoice.library.entries import Entry
-from townvoice.library.folder import current_library
 from townvoice.library.models import Meeting, Source, Status
-from townvoice.library.store.towns import checked_slug, ensure_town, matching_towns
+from townvoice.library.store.towns import checked_slug, ensure_town, forget_empty_towns, matching_towns
 from townvoice.library.store.transactions import writing
 from townvoice.sources import Listing, collect
 from townvoice.sources.selection import Selection
@@ -44,18 +42,22 @@ def follow(
     url: str, town: str, *, body: str = "", place_code: str = "", selection: Selection | None = None
 ) -> Visit:
     """Start following, or change a source's filters. Its list is read, but no meeting is fetched."""
-    url, selection = collect.web_address(url), selection or Selection()
-    checked_slug(town)
-    if selection.since and selection.until and selection.since > selection.until:
-        raise TownVoiceError(f"--since {selection.since} is after --until {selection.until}. Swap them.")
+    selection = selection or Selection()
+    url = _checked(url, town, selection)
     found: collect.Catalogue | UnavailableError
     try:
         found = collect.catalogue(url, replace(selection, town=town))
     except UnavailableError as error:  # the address may well be right, and `sync` will try again
         found = error
     with writing():
+        return _record(save_source(url, town, body=body, place_code=place_code, selection=selection), found)
+
+
+def save_source(url: str, town: str, *, body: str = "", place_code: str = "", selection: Selection) -> Source:
+    """Store a source, or the new filters of the one at that address, without reading its list."""
+    with writing():
         source, _ = Source.objects.update_or_create(
-            url=url,
+            url=_checked(url, town, selection),
             defaults={
                 "town": ensure_town(town, place_code),
                 "body": body.strip(),
@@ -66,14 +68,15 @@ def follow(
                 "min_minutes": selection.min_minutes,
             },
         )
-        return _record(source, found)
+    return source
 
 
 def unfollow(source: Source) -> None:
-    """Its meetings stay in the library, but for those never tried."""
+    """Stop following a source. Its meetings stay in the library, but for those never tried."""
     with writing():
         _meetings(source).filter(status=Status.LISTED).delete()
         source.delete()
+        forget_empty_towns()
 
 
 def find_sources(names: Sequence[str] = ()) -> list[Source]:
@@ -144,7 +147,7 @@ def sync(
     progress: speech.Progress | None = None,
 ) -> Iterator[Visit | adding.Outcome]:
     """A visit for each source, then an outcome for each meeting tried: at most `limit` to a source."""
-    with _alone():
+    with sync_lock.alone():
         entries: list[Entry] = []
         for source in find_sources() if sources is None else sources:
             yield (visited := visit(source, retry_all=retry_all))
@@ -152,18 +155,21 @@ def sync(
         yield from adding.add(entries, jobs=jobs, cluster=cluster, listening=listening, progress=progress)
 
 
-@contextmanager
-def _alone() -> Iterator[None]:
-    """A first sync can outlast cron's interval."""
-    lock = FileLock(current_library().folder / "sync.lock")
-    try:
-        lock.acquire(blocking=False)
-    except Timeout:
-        raise TownVoiceError("Another sync is at work on this library. Let it finish.") from None
-    try:
-        yield
-    finally:
-        lock.release()
+def fetch(source: Source, listing: Listing) -> None:
+    """Bring in one of a source's meetings. A failure is recorded on the meeting, not raised."""
+    list(adding.add([_entry(source, listing)]))
+
+
+def is_untried(source: Source, listing: Listing) -> bool:
+    return _meetings(source).filter(external_id=listing.id, status=Status.LISTED).exists()
+
+
+def _checked(url: str, town: str, selection: Selection) -> str:
+    """Return the address in full, once it and the other details have been checked."""
+    checked_slug(town)
+    if selection.since and selection.until and selection.since > selection.until:
+        raise TownVoiceError(f"--since {selection.since} is after --until {selection.until}. Swap them.")
+    return collect.web_address(url)
 
 
 def _same_url(typed: str, url: str) -> bool:
