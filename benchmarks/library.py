@@ -135,30 +135,6 @@ def export(data: Path, folder: Path) -> None:
     print(f"export with Parquet: {wall:.0f} s (CPU {cpu:.0f}), peak {peak:.0f} MB")
 
 
-def correct(data: Path, folder: Path) -> None:
-    """On the longest meeting of up to five hours. The first fix loads the models."""
-    from townvoice.library import corrections as fix
-    from townvoice.library.models import Meeting
-    from townvoice.spans import TurnSpan
-
-    meeting = Meeting.objects.filter(remark_count__gt=2, duration__lte=5 * 3600).latest("words")
-    turn = meeting.turns.get(position=meeting.remarks.first().turns[0])
-    fixes = {
-        "warm up": lambda: fix.fix_words(meeting, turn.position, f"So {turn.original}"),
-        "section": lambda: fix.set_label(meeting, "section", "hearing", turn.position, turn.position + 6),
-        "role": lambda: fix.set_label(meeting, "role", "other", turn.position),
-        "words": lambda: fix.fix_words(meeting, turn.position, f"Well, {turn.original}"),
-        "join": lambda: fix.join(meeting, turn.position),
-        "redact": lambda: fix.redact(meeting, TurnSpan(turn.position, 0, 20)),
-    }
-    for name, call in fixes.items():
-        wall, cpu = timed(call)
-        print(f"correct {meeting.words:,} words: {name:8} {wall:5.0f} ms (CPU {cpu:.0f})")
-        fix.undo(meeting.corrections.get())
-        meeting.corrections.all().delete()
-        meeting.refresh_from_db()
-
-
 def add(data: Path, folder: Path) -> None:
     """The command, start-up included, on the real transcripts that last from 2.5 to 4 hours."""
     from townvoice import readers
@@ -176,7 +152,7 @@ def add(data: Path, folder: Path) -> None:
     remove(Meeting.objects.filter(town__name=FRESH_TOWN))
 
 
-PARTS = {part.__name__: part for part in (size, search, export, correct, add)}
+PARTS = {part.__name__: part for part in (size, search, export, add)}
 
 
 def main() -> None:

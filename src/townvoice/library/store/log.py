@@ -23,7 +23,7 @@ def add_fix(meeting: Meeting, author: str, make: Callable[[Stored], Fix]) -> Cor
         if stored.meeting.revision != meeting.revision and not (seen and _turns(seen[0]) == _turns(stored)):
             raise TownVoiceError(f"{meeting} has changed since you opened it. Reload it, and try again.")
         seen.append(stored)
-        return _adding(stored, make(stored), author)
+        return _adding(meeting, stored, make(stored), author)
 
     return update(meeting, plan)
 
@@ -34,7 +34,9 @@ def add_remark_fix(remark: Remark, author: str, make: Callable[[Stored, Remark],
     def plan(stored: Stored) -> Plan[Correction]:
         if remark not in stored.remarks:
             raise TownVoiceError("That remark has changed since you opened it. Reload it, and try again.")
-        return _adding(stored, make(stored, stored.remarks[stored.remarks.index(remark)]), author)
+        return _adding(
+            remark.meeting, stored, make(stored, stored.remarks[stored.remarks.index(remark)]), author
+        )
 
     return update(remark.meeting, plan)
 
@@ -56,9 +58,9 @@ def set_undone(entries: Sequence[Correction], undone: bool) -> None:
         entry.undone_at = when
 
 
-def _adding(stored: Stored, fix: Fix, author: str) -> Plan[Correction]:
+def _adding(meeting: Meeting, stored: Stored, fix: Fix, author: str) -> Plan[Correction]:
     entry = Correction(
-        meeting=stored.meeting,
+        meeting=meeting,
         action=fix.action,
         address=fix.address(),
         value=fix.value,
