@@ -87,16 +87,8 @@ def measure(folder: Path, hours: float) -> None:
         get(f"/edit/meetings/{long.key}/")  # loads the model and the templates
         report(name, [partial(get, choose()) for _ in range(REQUESTS)])
 
-    period, turns = long.periods[0], [remark.turns[0] for remark in long.remarks.all()[:3]]
-    whole = {"first": period["first_turn"] + 1, "last": period["last_turn"] + 1}
-    texts = {turn: long.turns.get(position=turn).original for turn in turns}
-    fix("words", 0, value="Loads the parser. " + long.turns.first().original)
-    report(
-        "fix: period", [partial(fix, f"section:{to}", turns[0], **whole) for to in ("hearing", "comment") * 2]
-    )
-    report("fix: words", [partial(fix, "words", turn, value=f"Well. {texts[turn]}") for turn in turns])
-    report("fix: speaker's role", [partial(fix, "role:other", turn) for turn in turns])
-    report("its debate, after those", [partial(get, f"/debate/meetings/{long.key}/")])
+    fix("words", 0, value=f"Well. {long.turns.first().original}")
+    report("its debate, after a fix", [partial(get, f"/debate/meetings/{long.key}/")])
 
     for suffix in (".jsonld", ".ttl"):
         file, export = folder / f"debate{suffix}", partial(rdf.export, rdf.SUFFIXES[suffix])

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from operator import call
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from townvoice import readers, remarks, speech
-from townvoice.meeting import Meeting, Remark, Turn
+from townvoice.meeting import Item, Meeting, Remark, Turn
+from townvoice.recent import recalled
 
 if TYPE_CHECKING:
     from townvoice.agenda import Agenda, RecapModel
@@ -31,6 +33,7 @@ class Analysis:
     salience: Salience
     revised: Revised  # the permanent place of each of its words
     agenda: Agenda | None = None
+    run: Callable[..., Any] = call  # runs a stage, or recalls its result
 
     @cached_property
     def published(self) -> Published:
@@ -38,7 +41,7 @@ class Analysis:
         from townvoice import privacy
         from townvoice.revision.publishing import publish
 
-        found = privacy.find_masks(self.meeting, self.agenda.text if self.agenda else "")
+        found = self.run(privacy.find_masks, self.meeting, self.agenda.text if self.agenda else "")
         return publish(self.meeting, self.revised, found)
 
 
@@ -114,23 +117,40 @@ def analyze(
     """Analyse a meeting's original words, as corrected by the `fixes` that editors have made.
 
     Adding, correcting and re-analysing all come through here. A document, or a meeting in Japanese, has no
-    remarks. `earlier` are the turns and salience of the last analysis: they save time, and change nothing.
+    remarks. `earlier` are the turns and salience of the last analysis: with them, only what a fix has
+    changed is worked out again.
     """
     from townvoice import salience
     from townvoice.agenda import recap_meeting
     from townvoice.revision import settling
     from townvoice.revision.replay import revise
 
-    meeting, revised = revise(with_turns(meeting, model, document=document), fixes)
+    run: Callable[..., Any] = recalled if earlier else call
+    meeting, revised = revise(with_turns(meeting, model, document=document, run=run), fixes)
     if meeting.language != "ja" and not document:
-        meeting = remarks.find_remarks(meeting, model=model, pins=[*settling.label_pins(revised), *pins])
+        meeting = run(remarks.find_remarks, meeting, model=model, pins=(*settling.label_pins(revised), *pins))
         meeting = settling.with_settled_names(settling.with_settled_remarks(meeting, revised), revised)
-        meeting = settling.with_settled_topics(with_topics(meeting, taxonomy), revised)
-        meeting = recap_meeting(meeting, agenda=agenda, model=recap_model)
-    return Analysis(meeting, salience.measure(meeting, previous=earlier), revised, agenda)
+        meeting = settling.with_settled_topics(run(with_topics, meeting, taxonomy), revised)
+        meeting = run(recap_meeting, meeting, agenda=agenda, model=recap_model)
+    return Analysis(
+        meeting, run(salience.measure, speech_of(meeting), previous=earlier), revised, agenda, run
+    )
 
 
-def with_turns(meeting: Meeting, model: remarks.Model | None = None, *, document: bool = False) -> Meeting:
+def speech_of(meeting: Meeting) -> Meeting:
+    """Return only what salience is measured from: who says what and when, and where the items begin."""
+    turns = tuple(Turn(turn.text, turn.start, turn.end, turn.speaker, turn.clock) for turn in meeting.turns)
+    items = tuple(Item(item.words, item.start, item.end, item.type) for item in meeting.items)
+    return Meeting(meeting.name, language=meeting.language, turns=turns, items=items)
+
+
+def with_turns(
+    meeting: Meeting,
+    model: remarks.Model | None = None,
+    *,
+    document: bool = False,
+    run: Callable[..., Meeting] = call,
+) -> Meeting:
     """Return the meeting with the turns that fixes are played over. A document's are its paragraphs."""
     if meeting.turns:
         return meeting
@@ -138,7 +158,7 @@ def with_turns(meeting: Meeting, model: remarks.Model | None = None, *, document
     meeting = replace(meeting, segments=tuple(part for part in meeting.segments if has_words(part.text)))
     if document:
         return replace(meeting, turns=tuple(Turn(segment.text) for segment in meeting.segments))
-    return remarks.make_turns(meeting, model=model)
+    return run(remarks.make_turns, meeting, model=model)
 
 
 def explain(original: Meeting, revised: Revised, model: remarks.Model | None = None) -> list[list[str]]:
@@ -146,7 +166,7 @@ def explain(original: Meeting, revised: Revised, model: remarks.Model | None = N
     from townvoice.revision.replay import revise
     from townvoice.revision.settling import label_pins
 
-    meeting, now = revise(with_turns(original, model), revised.fixes)
+    meeting, now = revise(with_turns(original, model, run=recalled), revised.fixes)
     if now.starts != revised.starts:
         return [["The model has changed since this meeting was analysed."] for _ in revised.turns]
     pairs = zip(meeting.turns, revised.turns, strict=True)

@@ -46,7 +46,7 @@ class Earlier:
 class Subjects:
     full_salience: bytes
     salience: bytes  # as published
-    passages: related.Passages
+    passages: related.Passages | None  # None after a fix, which does not wait for them
     digest: str  # of all that they were made from
 
 
@@ -111,18 +111,12 @@ def related_passages(meeting: Meeting, masks: Sequence[Masks], shown: Salience) 
 
 def _prepared(analysis: pipeline.Analysis, results: ResultsUsed, earlier: Earlier | None) -> Prepared:
     meeting, published, subjects = replace(analysis.meeting, segments=()), analysis.published, None
-    digest = _subjects_digest(meeting, published.masks)
+    digest = hashlib.sha256(repr((pipeline.speech_of(meeting), published.masks)).encode()).hexdigest()
     if not earlier or digest != earlier.subjects_digest:
         hidden = (TurnSpan(turn, *span) for turn, spans in enumerate(published.masks) for span in spans)
         shown = analysis.salience.without(hidden)
-        passages = related_passages(meeting, published.masks, shown)
+        passages = None if earlier else related_passages(meeting, published.masks, shown)
         subjects = Subjects(analysis.salience.to_bytes(), shown.to_bytes(), passages, digest)
     return Prepared(
         meeting, analysis.revised.edges, published, subjects, results.used, pipeline.analysis_version()
     )
-
-
-def _subjects_digest(meeting: Meeting, masks: Sequence[Masks]) -> str:
-    """Return a digest of all that salience and related passages depend on."""
-    turns = [(turn.text, turn.start, turn.end, turn.speaker, turn.clock) for turn in meeting.turns]
-    return hashlib.sha256(repr((turns, masks, [item.words for item in meeting.items])).encode()).hexdigest()

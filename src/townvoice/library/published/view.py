@@ -9,6 +9,7 @@ from functools import cached_property
 from townvoice.errors import TownVoiceError
 from townvoice.library.folder import current_library
 from townvoice.library.models import Action, Meeting, Remark, Status, Transcript, Turn
+from townvoice.library.store.relating import index_pending
 from townvoice.library.store.transactions import snapshot
 from townvoice.privacy import MASK
 from townvoice.revision.anchors import CONTEXT, Anchor
@@ -131,6 +132,7 @@ def find_remark(id: str) -> Remark | Meeting | None:
 
 
 def related_passages(meeting: Meeting, sentence: int, count: int = 5) -> list[RelatedPassage]:
+    index_pending()
     hits = current_library().related.query(meeting.key, sentence, count=count)
     found = []
     with snapshot():

@@ -1,8 +1,7 @@
-"""Finishes what an upgrade or a killed process has left undone, so that a library is fit to publish."""
+"""Brings meetings that an earlier release analysed up to date, before anything is published from them."""
 
 import sys
 
-from django.db.models import Q
 from filelock import FileLock
 
 from townvoice.errors import TownVoiceError
@@ -13,13 +12,13 @@ from townvoice.pipeline import analysis_version
 
 def catch_up() -> None:
     analysed = Meeting.objects.filter(status=Status.ANALYSED).select_related("town").order_by("-date")
-    out_of_date = ~Q(analysis_version=analysis_version())
-    if not analysed.filter(out_of_date | Q(related_pending=True)).exists():
+    out_of_date = analysed.exclude(analysis_version=analysis_version())
+    if not out_of_date.exists():
         return
-    from townvoice.library.upkeep.reanalysing import bring_up_to_date, relate
+    from townvoice.library.upkeep.reanalysing import bring_up_to_date
 
     with FileLock(current_library().folder / "catching-up.lock"):
-        if stale := list(analysed.filter(out_of_date)):
+        if stale := list(out_of_date):
             print(
                 f"Bringing {len(stale):,} stored meeting{'s' * (len(stale) > 1)} up to this release, once. "
                 "You may stop this and go on later, or run `townvoice reanalyze`, which uses every core.",
@@ -32,5 +31,3 @@ def catch_up() -> None:
                 raise TownVoiceError(
                     f"{meeting} ({meeting.key}) must be analysed again before it is published. {error}"
                 ) from error
-        for meeting in analysed.filter(related_pending=True):
-            relate(meeting)

@@ -51,7 +51,7 @@ class Stored:
         meeting, turns = self.meeting, self.revised.turns
         remarks = tuple(remark.as_plain(turns) for remark in self.remarks)
         analysed = plain.Meeting(
-            str(meeting), (), meeting.language, meeting.origin, turns, remarks, meeting.model
+            meeting.title, (), meeting.language, meeting.origin, turns, remarks, meeting.model
         )
         return Earlier(
             analysed,

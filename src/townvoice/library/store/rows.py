@@ -12,11 +12,11 @@ from townvoice import meeting as plain
 from townvoice.agenda import Agenda
 from townvoice.library.analysing.preparing import Prepared
 from townvoice.library.analysing.sketching import fingerprint, sketch
-from townvoice.library.folder import current_library
 from townvoice.library.models import Meeting, Remark, Sketch, Status, Transcript, Turn
 from townvoice.library.search.indexing import clear_index, meeting_keys, word_count, write_index
 from townvoice.library.store.blobs import pack_agenda, pack_original
 from townvoice.library.store.in_place import columns, write_rows
+from townvoice.library.store.relating import index_related
 from townvoice.library.store.remarks import remark_rows
 from townvoice.library.store.results import forget_results, keep_results
 from townvoice.related import Passages
@@ -54,17 +54,15 @@ def store(meeting: Meeting, prepared: Prepared, *, afresh: bool = False) -> None
         blobs = {"salience": subjects.salience, "full_salience": subjects.full_salience}
         Transcript.objects.filter(meeting=meeting).update(**blobs, subjects_digest=subjects.digest)
         meeting.related_pending = True
-        transaction.on_commit(partial(index_related, meeting, subjects.passages))
+        if subjects.passages:
+            transaction.on_commit(partial(_relate, meeting, subjects.passages))
     _summarise(meeting, prepared)
     transaction.on_commit(partial(keep_results, meeting.key, prepared.results, only=afresh))
 
 
-def index_related(meeting: Meeting, passages: Passages) -> None:
-    """Outside `writing()`, as it fits a model. A damaged index is left for `reindex`."""
-    with suppress(UnreadableIndexError):
-        current_library().related.add(meeting.key, passages)
-        Meeting.objects.filter(pk=meeting.pk, revision=meeting.revision).update(related_pending=False)
-        meeting.related_pending = False
+def _relate(meeting: Meeting, passages: Passages) -> None:
+    with suppress(UnreadableIndexError):  # the meeting stays pending, and `reindex` mends that
+        index_related(meeting, passages)
 
 
 def redate(meeting: Meeting, was: Meeting) -> None:

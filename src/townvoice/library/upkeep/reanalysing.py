@@ -4,18 +4,16 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 
-from townvoice import cache
 from townvoice.errors import TownVoiceError
-from townvoice.library.analysing.preparing import Prepared, ResultsUsed, prepare, related_passages
+from townvoice.library.analysing.preparing import Prepared, prepare
 from townvoice.library.analysing.settings import AnalysisSettings
 from townvoice.library.folder import current_library
 from townvoice.library.models import Meeting, Status
-from townvoice.library.published import salience
 from townvoice.library.store.loading import Stored, load
-from townvoice.library.store.rows import index_related, store
-from townvoice.library.store.transactions import snapshot, writing
+from townvoice.library.store.relating import passages_of
+from townvoice.library.store.rows import store
+from townvoice.library.store.transactions import writing
 from townvoice.library.store.updating import Plan, update
-from townvoice.related import Passages
 from townvoice.workers import Job, cores, run_jobs
 
 
@@ -49,15 +47,10 @@ def bring_up_to_date(meeting: Meeting) -> None:
     update(meeting, lambda stored: Plan(stored.material, lambda: None, only_hides=True, afresh=True))
 
 
-def relate(meeting: Meeting) -> None:
-    """Put one meeting into the index of related passages."""
-    index_related(meeting, _passages(meeting))
-
-
 def reindex() -> int:
     """Build the index of related passages afresh. Returns how many meetings and documents it holds."""
     stored = list(Meeting.objects.filter(status=Status.ANALYSED).order_by("id"))
-    current_library().related.rebuild((meeting.key, _passages(meeting)) for meeting in stored)
+    current_library().related.rebuild((meeting.key, passages_of(meeting)) for meeting in stored)
     Meeting.objects.filter(pk__in=[each.pk for each in stored if each.related_pending]).update(
         related_pending=False
     )
@@ -69,10 +62,3 @@ def _jobs(meetings: list[Meeting], settings: AnalysisSettings) -> Iterator[Job[S
         with suppress(TownVoiceError):  # it has been removed meanwhile
             stored = load(meeting)
             yield stored, partial(prepare, stored.material, settings)
-
-
-def _passages(meeting: Meeting) -> Passages:
-    with snapshot():
-        stored, shown = load(meeting), salience(meeting)
-    with cache.kept_in(ResultsUsed(stored.material.results)):
-        return related_passages(stored.earlier.meeting, [turn.masks for turn in stored.turns], shown)
