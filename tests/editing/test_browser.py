@@ -68,6 +68,20 @@ def test_the_owner_adds_a_meeting_and_corrects_it_by_keyboard(page, server, tmp_
     assert labels["role"][2:7] == ["official", "public", "official", "public", "official"]
 
 
+def test_saving_one_field_keeps_what_was_typed_in_the_others(new_page, showpiece):
+    page, remark = new_page(as_person("ed", "editor")), showpiece.remarks.first()
+    page.goto(f"/edit/meetings/{showpiece.key}/?turn={remark.turns[0]}")
+    words, selected = page.get_by_label("The words of this turn"), page.get_by_label("Words to redact")
+    words.fill(typed := f"Ahem. {words.input_value()}")
+    selected.fill("the plows")
+    selected.press("Enter")  # it does not say whether to redact or to split
+    page.locator("#name").fill("Dana Q")
+    press(page, "Enter")
+    expect(words).to_have_value(typed)
+    expect(selected).to_have_value("the plows")
+    assert [fix.action for fix in showpiece.corrections.all()] == ["name"]
+
+
 def test_correcting_needs_no_script(new_page, showpiece):
     page = new_page(as_person("ed", "editor"), java_script_enabled=False, viewport=PHONE)
     page.goto(f"/remarks/{showpiece.remarks.first().id}/")
@@ -89,6 +103,7 @@ def test_no_page_has_a_serious_fault(new_page, showpiece, viewport, scheme):
     for path in [
         *("/edit/", "/edit/add/", f"/edit/meetings/{key}/", "/accounts/people/"),
         *("/edit/labels/", f"/edit/labels/{key}/", f"/edit/labels/{key}/agreement/"),
+        *(f"/edit/meetings/{key}/{name}/" for name in ("details", "replace", "remove")),
     ]:
         assert page.goto(path).ok
         faults += page_faults(page)

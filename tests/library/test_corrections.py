@@ -1,9 +1,11 @@
 from dataclasses import replace
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from tests.library.factories import LINES, ODILE, TOBIAS, TREASURER, remark_at, span_of, stored, with_line
-from townvoice import remarks
+from townvoice import embeddings, pipeline, remarks
 from townvoice.errors import TownVoiceError
 from townvoice.library import corrections as fix
 from townvoice.library.models import Meeting, Remark
@@ -205,6 +207,48 @@ def test_a_mistake_is_named_and_not_logged(library, mistake, message):
     with pytest.raises(TownVoiceError, match=message):
         mistake(meeting)
     assert not meeting.corrections.exists()
+
+
+def test_no_model_runs_while_the_library_is_locked(library, monkeypatch):
+    locked, analyze = [], pipeline.analyze
+
+    def watched(*arguments, **options):
+        locked.append(connection.in_atomic_block)
+        return analyze(*arguments, **options)
+
+    meeting = stored()
+    monkeypatch.setattr(pipeline, "analyze", watched)
+    fix.undo(CORRECTIONS["words"](meeting))
+    assert locked == [False, False]
+
+
+def test_a_fix_made_while_another_is_analysed_is_kept(library, monkeypatch):
+    meeting, analyze = stored(), pipeline.analyze
+
+    def interrupted(*arguments, **options):
+        monkeypatch.setattr(pipeline, "analyze", analyze)
+        fix.withhold(remark_at(Meeting.objects.get(), "marmalade"))
+        return analyze(*arguments, **options)
+
+    monkeypatch.setattr(pipeline, "analyze", interrupted)
+    CORRECTIONS["words"](meeting)
+    assert EFFECTS["words"](meeting) and meeting.withheld_count == 1
+
+
+def test_a_remarks_row_is_updated_and_not_made_anew(library):
+    meeting = stored()
+    with CaptureQueriesContext(connection) as queries:
+        fix.split(meeting, 0, 14)
+    assert not [query for query in queries if 'DELETE FROM "library_remark"' in query["sql"]]
+    assert [remark.turns for remark in meeting.remarks.all()] == [[ODILE + 1], [TOBIAS + 1]]
+
+
+def test_a_fix_in_a_new_process_needs_no_embedding_again(library, monkeypatch):
+    meeting = stored()
+    monkeypatch.setattr(embeddings, "_model", None)
+    fix.set_name(remark_at(meeting, "crosswalk"), "Someone Else Entirely")
+    kept = b"".join(file.read_bytes() for file in (library.folder / "results").iterdir())
+    assert len(kept) > 10_000 and b"crosswalk" not in kept and b"Farthing" not in kept
 
 
 def test_a_fix_from_an_outdated_page_is_refused(library):

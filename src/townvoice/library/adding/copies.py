@@ -5,7 +5,7 @@ from townvoice.library.analysing.sketching import SAMPLE, shared_phrases, sketch
 from townvoice.library.models import Meeting, Sketch, Status
 
 # Shares of their phrases. Two meetings of one council have its script in common, and short ones little else.
-SAME_SPEECH = 0.2
+SAME_SPEECH = 0.125
 SAME_SHORT_SPEECH = 0.5
 SAME_TEXT = 0.8
 BYTES_A_PHRASE = 4
