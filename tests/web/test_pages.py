@@ -139,8 +139,8 @@ def test_months_without_meetings_keep_their_place(demo_library):
     towns = trends.town_shares(town for town in trends.town_states() if town.slug == "fable-creek")
     housing = trends.trends(towns)[0]
     assert housing.topic == "Housing"
-    assert [month.first_day.month for month in housing.months if not month.total] == [7, 10]
-    assert [month.share > 0.5 for month in housing.months] == [False] * 5 + [True] * 2
+    assert [month.period.first_day.month for month in housing.columns if not month.total] == [7, 10]
+    assert [month.share > 0.5 for month in housing.columns] == [False] * 5 + [True] * 2
 
 
 def test_the_api_is_read_only_and_documents_itself(visitor, showpiece):

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import reduce
 from itertools import chain
 from operator import or_
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from django.db.models import Q, QuerySet
 
@@ -105,7 +105,7 @@ def topic_records(filters: Filters = ANY, *, with_text: bool = False) -> list[Re
     """What `topics.shares` and `topics.rising` count."""
     from townvoice.topics import Record
 
-    places = {
+    places: dict[int, dict[str, Any]] = {
         id: {"town": town, "date": date, "meeting": key, "body": body}
         for id, town, date, key, body in meetings(filters).values_list(
             "id", "town__name", "date", "key", "body"

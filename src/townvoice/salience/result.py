@@ -180,12 +180,9 @@ class Salience:
                 if stored["format"] > FORMAT:
                     raise TownVoiceError("This salience was stored by a later TownVoice. Upgrade to read it.")
                 language, *terms = stored["words"].tobytes().decode().split("\n")
-                return cls(
-                    language,
-                    tuple(terms),
-                    *(stored[name] for name in ("sentences", "mentions", "idf", "totals")),
-                    stored.get("chapters", np.zeros(0, CHAPTER)),  # the first release stored none
-                )
+                arrays = [stored[name] for name in ("sentences", "mentions", "idf", "totals")]
+                arrays.append(stored.get("chapters", np.zeros(0, CHAPTER)))  # the first release stored none
+                return cls(language, tuple(terms), *arrays)
         except (ValueError, KeyError, EOFError, zipfile.BadZipFile, zlib.error) as error:
             raise TownVoiceError("The stored salience is damaged. Analyse the meeting again.") from error
 
