@@ -121,6 +121,8 @@ def _within_minutes(segments: Sequence[Segment]) -> list[Segment]:
     stamps = _under_each_stamp(segments)
     if not any(segment.start is not None for run in stamps for segment in run[1:]):
         return list(segments)
+    found = paces(segments) or [1]
+    usual_letter = SECONDS_PER_LETTER * min(max(found[len(found) // 2], 0.7), 2)  # pauses included
     placed: list[Segment] = []
     spoken_until = 0.0
     for run in stamps:
@@ -129,11 +131,11 @@ def _within_minutes(segments: Sequence[Segment]) -> list[Segment]:
             continue
         latest = minute + 59
         start = min(max(spoken_until, minute), latest - len(run[1:]))
-        letter = min(SECONDS_PER_LETTER, (latest - start) / max(_letters(run[:-1]), 1))
+        letter = min(usual_letter, (latest - start) / max(_letters(run[:-1]), 1))
         for segment in run:
             placed.append(retimed(segment, round(max(start, minute), 3), None))
             start += len(segment.text) * letter
-        spoken_until = start + len(run[-1].text) * (SECONDS_PER_LETTER - letter)
+        spoken_until = start + len(run[-1].text) * (usual_letter - letter)
     return placed
 
 

@@ -13,6 +13,7 @@ RIGHT_MARGIN = re.compile(r"(?P<words>.*\s)?(?P<number>\d{1,5})\s*")
 # Or a page's numbers all come out in one block, or each on a line above its words.
 MARGIN_BLOCK = re.compile(r"^ *1\s+2\s+3\s+4\s+5\s+6\s+7\s+8\s+9\s+10\b\s*", re.MULTILINE)
 NUMBER_ABOVE = re.compile(r"^ *(\d\d?) *\n+(?= *[^\d\s])", re.MULTILINE)
+BLANK_LINES = re.compile(r"\n(?:[ \t]*+\n){3,}+")
 PAGE_NUMBER = re.compile(r"(?:page )?-? ?\d{1,4} ?-?(?: of \d+)?", re.IGNORECASE)
 DIGITS = re.compile(r"\d+")
 EDGE = 6  # lines at the top and at the bottom of a page in which furniture is looked for
@@ -20,6 +21,7 @@ EDGE = 6  # lines at the top and at the bottom of a page in which furniture is l
 
 def body_lines(text: str) -> list[str]:
     """The lines of a text whose pages, if it has any, are parted by form feeds."""
+    text = BLANK_LINES.sub("\n\n\n", text)
     lines = text.replace("\f", "\n").split("\n")
     check_count(sum(bool(line.strip()) for line in lines), MAX_SEGMENTS, "lines of text")
     below = NUMBER_ABOVE.sub(r"\1 ", "\n".join(lines)).split("\n")

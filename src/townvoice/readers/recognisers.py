@@ -41,7 +41,7 @@ def segment_rows(items: Iterable[Any]) -> list[Row]:
         return segment_rows(chain.from_iterable(items)) if in_parts else keyed_rows(items, TEXT)
     rows = []
     for item in items:
-        row = {"text": item} if isinstance(item, str) else _fields(item)
+        row: dict[str, Any] = {"text": item} if isinstance(item, str) else _fields(item)
         if isinstance(row.get("offsets"), dict):  # whisper.cpp
             row["start"], row["end"] = row["offsets"]["from"] / 1000, row["offsets"]["to"] / 1000
         if row.get("speaker_turn_next") is True:

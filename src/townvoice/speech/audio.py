@@ -61,7 +61,7 @@ def open_recording(path: Path) -> InputContainer:
         raise TownVoiceError(f"{path}: {cause}. Name an audio or video file.")
     try:
         # An absolute path, or FFmpeg would take the start of "10:30.mp3" for a protocol.
-        container = av.open(str(path.resolve()), "r", **LENIENT_TAGS)
+        container: InputContainer = av.open(str(path.resolve()), "r", **LENIENT_TAGS)
     except av.FFmpegError as error:
         raise TownVoiceError(
             f"{path}: this cannot be read as audio or video ({error.strerror}). "

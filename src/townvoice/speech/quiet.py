@@ -15,7 +15,7 @@ from townvoice.speech.voices import PAUSE, WINDOW, Talk, talking_spans
 
 MARGIN = 0.15  # seconds after and before loud speech in which its echo and breath are left alone
 SHORTEST = 0.8  # seconds of quiet speech that are believed
-FAINT = 1 / 8  # of the usual peak, or 18 dB down
+FAINT = 1 / 16  # of the usual peak, or 24 dB down
 SYLLABLE = RATE // 20  # samples
 LIVELY = 3  # how much louder speech is at its peaks than between them; hum and hiss are even
 
@@ -31,10 +31,12 @@ def turn_up_quiet_speech(audio: Audio, talks: Sequence[Talk], segmenter: Segment
             voices = talking_spans(audio, gap, segmenter, journal)
             heard = [span for spans in voices if length(spans) >= SHORTEST for span in spans]
             speech += clip(merge(((start - MARGIN, end + MARGIN) for start, end in heard), PAUSE), gap)
-    faint = [run for span in speech for run in _runs_below(audio, span, usual * FAINT)]
+    faint = [
+        run for span in speech for run in _runs_below(audio, span, usual * FAINT) if _is_lively(audio, run)
+    ]
     for run in faint:
         if peak := _peak(audio, run):
-            audio.amplify(run, 2 * usual * FAINT / peak)
+            audio.amplify(run, usual / 4 / peak)
     return bool(faint)
 
 

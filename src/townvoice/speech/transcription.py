@@ -84,7 +84,8 @@ def run(
 def _fetch_models(whispers: Sequence[str]) -> None:
     """Get every model that is needed. Offline, one message then names all the files to bring."""
     failures = []
-    for fetch in [*(partial(whisper_folder, name) for name in whispers), segmenter_file]:
+    fetches: list[Callable[[], Path]] = [partial(whisper_folder, name) for name in whispers]
+    for fetch in [*fetches, segmenter_file]:
         try:
             fetch()
         except DownloadError as error:
