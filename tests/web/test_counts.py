@@ -9,7 +9,7 @@ import pytest
 from tests.library.factories import stored
 from tests.web.fixtures import body
 from townvoice.library import upkeep
-from townvoice.library.models import Meeting
+from townvoice.library.models import Meeting, Remark
 from townvoice.web import rising
 from townvoice.web.timeline import periods
 
@@ -21,10 +21,11 @@ def listed(visitor, link):
 
 @pytest.fixture
 def scattered(demo_library):
-    """The demo, with one meeting from long ago and one with no date."""
+    """The demo, with one meeting from long ago one with no date, and some second topics."""
     old = Meeting.objects.filter(town__slug="fable-creek", remark_count__gt=0).earliest("date")
     upkeep.edit(old, date=datetime.date(2011, 5, 3))
     stored(town=old.town.name, date=None)
+    Remark.objects.filter(topic="Utilities").update(second_topic="Housing")
 
 
 @pytest.mark.parametrize("path", ["/topics/", "/topics/?town=fable-creek"])

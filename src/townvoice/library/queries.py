@@ -33,6 +33,7 @@ class Filters:
     speaker: str | None = None  # part of a name or label: for editors only
     meeting: str | None = None  # its key
     kind: str | None = None  # of remark: "comment" or "hearing"
+    main_topic: bool | None = None  # `topic` must be the remark's first, as it is for shares and rises
 
     def check(self) -> None:
         """Refuse what can match nothing, so that a typing slip does not look like a town with no remarks."""
@@ -87,7 +88,8 @@ def remarks(filters: Filters = ANY, *, editor: bool = False) -> QuerySet[Remark]
         found = found.filter(meeting__in=meetings(filters).values("id"))
     if filters.topic:
         named = _topics_named(filters.topic)
-        found = found.filter(reduce(or_, (Q(**{f"{rank}__in": named}) for rank in TOPIC_RANKS)))
+        ranks = TOPIC_RANKS[:1] if filters.main_topic else TOPIC_RANKS
+        found = found.filter(reduce(or_, (Q(**{f"{rank}__in": named}) for rank in ranks)))
     if filters.kind:
         found = found.filter(kind=filters.kind)
     if speaker := speaker_filter(filters, editor):

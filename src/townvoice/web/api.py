@@ -57,6 +57,7 @@ class Where(Schema):
 class Asked(Where):
     q: str = Field("", description='All words must match. "A phrase", OR, -word and prefix* work.')
     topic: str | None = Field(None, description="Matches any of a remark’s topics.")
+    main_topic: bool = Field(False, description="Only where `topic` is the remark’s main one.")
     kind: Literal["comment", "hearing"] | None = None
     meeting: str | None = Field(None, description="A meeting’s id.")
     speaker: str | None = Field(None, description="For signed-in editors only.")

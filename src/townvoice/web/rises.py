@@ -30,7 +30,11 @@ def find_rises(town: TownState) -> list[Finding]:
 
 def search_for(finding: Finding) -> dict[str, str]:
     """Return the fields of the search that lists a rise's remarks."""
-    subject = {"topic": finding.subject} if finding.kind == "topic" else {"q": f'"{finding.subject}"'}
+    subject = (
+        {"topic": finding.subject, "main_topic": "on"}
+        if finding.kind == "topic"
+        else {"q": f'"{finding.subject}"'}
+    )
     where = {"town": town_slug(finding.town), "body": finding.body or NO_BODY}
     return subject | where | {"since": str(finding.since), "until": str(finding.until)}
 

@@ -36,6 +36,7 @@ class SearchForm(forms.Form):
     town = forms.CharField(required=False, widget=forms.Select)
     body = forms.CharField(required=False, widget=forms.Select)
     topic = forms.CharField(required=False, widget=forms.Select)
+    main_topic = forms.BooleanField(label="Only as a remark’s main topic", required=False)
     kind = forms.ChoiceField(label="Period", required=False, choices={"": "Any", **PERIODS})
     since = DateField(label="From", required=False)
     until = DateField(label="To", required=False)
