@@ -1,27 +1,30 @@
 """Remark F1 on the towns' real files, each place scored by a model that never saw it."""
 
 import argparse
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from platformdirs import user_cache_path
-
-from benchmarks.table8.held_out import held_out_models
 from townvoice.meeting import Meeting
-from townvoice.remarks import Labelled, Model, find_remarks, load_model, train
+from townvoice.remarks import Labelled, Model, find_remarks, train
 from townvoice.remarks.assembly import group_turns
 from townvoice.remarks.labelled import Span
 from townvoice.remarks.scoring import Score, matches, overlap, remark_score
 from training import meetings
+from training.folds import fold_of, held_out
 
 ANN_ARBOR, NEW_YORK = "Ann Arbor, MI", "New York, NY"
 Results = Sequence[tuple[Labelled, Meeting]]
 
 
-def scored(labelled: Sequence[Labelled], models: dict[str, Model]) -> Results:
-    return [(each, find_remarks(each.meeting, model=models[each.place])) for each in labelled]
+def scored(labelled: Sequence[Labelled], model: Model | None = None) -> Results:
+    """Find each meeting's remarks with the models that never saw its place, or one adapted from them."""
+    results = []
+    for each in labelled:
+        with held_out(fold_of(each.meeting.name)):
+            results.append((each, find_remarks(each.meeting, model=model)))
+    return results
 
 
 def print_row(name: str, results: Results) -> None:
@@ -39,9 +42,7 @@ def print_row(name: str, results: Results) -> None:
 def as_spans(labelled: Labelled) -> Labelled:
     """Labelled utterances as timed remarks, with a speaker's short interruptions bridged."""
     turns = labelled.utterances
-    spans = [
-        Span(turns[own[0]].start, turns[own[-1]].end, turns[own[0]].kind) for own in group_turns(turns, {})
-    ]
+    spans = [Span(turns[own[0]].start, turns[own[-1]].end, turns[own[0]].kind) for own in group_turns(turns)]
     return replace(labelled, spans=tuple(spans))
 
 
@@ -61,18 +62,9 @@ def print_kinds(name: str, results: Results) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--jobs", type=int, default=-1, help="models built at once, about 90 CPU s each")
-    parser.add_argument("--cache", type=Path, default=user_cache_path("townvoice") / "table8")
     options = parser.parse_args()
-    real, towns = meetings.trainable(options.data), meetings.towns(options.data)
-    codes = {
-        place: code for code, place in meetings.CITIES.items()
-    }  # so that Table 8's models serve here too
-    seen = sorted({each.place for each in towns} & {each.place for each in real})
-    places = {codes.get(place, place): place for place in seen}
-    held_out, _ = held_out_models(options.data, real, places, options.cache, options.jobs)
-    models = defaultdict(load_model, held_out)
-    results = scored(towns, models)
+    towns = meetings.towns(options.data)
+    results = scored(towns)
 
     print(f"{'':<52}{'remarks':>8}{'precision':>10}{'recall':>8}{'F1':>7}{'false per hour':>16}")
     for place in sorted({each.place for each in towns}):
@@ -93,13 +85,14 @@ def main() -> None:
     print_row(
         "Ann Arbor's August, captions", [pair for pair in captions if "2023-08" in pair[0].meeting.name]
     )
-    print_row("Ann Arbor's August, diarized", scored(august, models))
+    print_row("Ann Arbor's August, diarized", scored(august))
     print_kinds("Ann Arbor's captions", captions)
 
     # Each three in turn, but never August's, which are for scoring only.
     for first in range(0, sum("2023-08" not in each.meeting.name for each, _ in captions) - 2, 3):
         taught, rest = captions[first : first + 3], captions[:first] + captions[first + 3 :]
-        adapted = {ANN_ARBOR: train([each for each, _ in taught], start=models[ANN_ARBOR])}
+        with held_out(fold_of("ann-arbor")):
+            adapted = train([each for each, _ in taught])
         print(f"\nAnn Arbor's other captions, with `train` on meetings {first + 1} to {first + 3}")
         for name, outcome in (("Before", rest), ("After", scored([each for each, _ in rest], adapted))):
             print_row(name, outcome)

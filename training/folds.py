@@ -5,16 +5,20 @@ import sqlite3
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
+from unittest.mock import patch
 
 from platformdirs import user_cache_path
 
 from townvoice import encoder
 from townvoice.cache import kept_in
+from townvoice.remarks.model import NETWORK, Model, read_model
 
 WORK = Path(os.environ.get("TOWNVOICE_FOLDS") or user_cache_path("townvoice") / "folds")
 
+HOW_TO_BUILD = "Build the folds' models with `python -m training.encoder DATA`, then `training.remarks`."
 FOLDS = range(3)
 # A meeting's name starts with one of these. Bodies that share a city or its procedure share a fold.
 PLACES = (
@@ -48,6 +52,10 @@ def folder_of(fold: int) -> Path:
     return WORK / f"without-{fold}"
 
 
+def are_built() -> bool:
+    return all((folder_of(fold) / NETWORK).is_file() for fold in FOLDS)
+
+
 class KeptScores:
     """A `cache.Store` on disk, so that each fold's encoder reads each meeting only once."""
 
@@ -69,15 +77,21 @@ class KeptScores:
 @cache
 def encoder_without(fold: int) -> encoder.Encoder:
     if not (folder := folder_of(fold) / "shared").is_dir():
-        raise SystemExit(f"{folder}: no encoder here. Run `python -m training.encoder` first.")
+        raise SystemExit(f"{folder}: there is no encoder here. {HOW_TO_BUILD}")
     return encoder.Encoder(folder)
+
+
+@cache
+def model_without(fold: int) -> Model:
+    return replace(read_model(folder_of(fold)), network=folder_of(fold) / NETWORK)
 
 
 @contextmanager
 def held_out(fold: int) -> Iterator[None]:
-    """Within this block, the encoder is one that never saw the fold."""
+    """Within this block, the encoder and the default remarks model are ones that never saw the fold."""
     with (
         encoder.using(encoder_without(fold)),
         kept_in(KeptScores()),
+        patch("townvoice.remarks.model.bundled_model", lambda: model_without(fold)),
     ):
         yield

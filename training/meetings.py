@@ -2,7 +2,7 @@
 
 import csv
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -131,19 +131,3 @@ def towns(data: Path) -> list[Labelled]:
 def trainable(data: Path) -> list[Labelled]:
     allowed = [each for each in towns(data) if not each.meeting.name.startswith(SCORE_ONLY)]
     return paper_training(data) + allowed + own_labelled(data)
-
-
-def comments(data: Path, real: Sequence[Labelled]) -> dict[str, list[str]]:
-    """Training and validation comments in full, for those cities in `real` that it has only as word sets."""
-    texts: dict[str, list[str]] = {each.place: [] for each in real if not each.ordered}
-    path = paper_folder(data) / "full-comment-data-with-topics.csv"
-    with path.open(encoding="utf-8", newline="") as lines:
-        for row in csv.DictReader(lines):
-            city = CITIES[row["city_short_code"]]
-            if (
-                city in texts
-                and row["dataset_portion"] in ("Training", "Validation")
-                and len(row["text"]) > 250
-            ):
-                texts[city].append(row["text"])
-    return texts

@@ -1,30 +1,141 @@
-"""Rebuild the bundled remarks model: `python -m training.remarks ../shared/data`."""
+"""Rebuild the bundled remarks model, and one without each fold: `python -m training.remarks ../shared/data`.
+
+Run `training.encoder` first. Each stage learns from the scores that the one before gave to places that it had
+not seen, so that it meets in training what it will meet in a new town.
+"""
 
 import argparse
-from collections.abc import Collection, Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
+from townvoice.remarks.evidence import gather
+from townvoice.remarks.features import piece_features
+from townvoice.remarks.fitting import ALL
 from townvoice.remarks.labelled import Labelled
-from townvoice.remarks.model import BUNDLED, RULES, Model, read_rules
-from townvoice.remarks.training import fit
+from townvoice.remarks.lessons import lesson_of, view_of
+from townvoice.remarks.model import BUNDLED, NETWORK, RULES, Model, read_rules
+from townvoice.remarks.pieces import cut
+from townvoice.remarks.rule_training import fit_rules
+from townvoice.remarks.rulebook import Rulebook
+from townvoice.remarks.span_training import View, fit_spans
+from townvoice.remarks.spans import SpanModel
+from townvoice.remarks.structure import find_structure, plain_boundaries, read_pieces
+from townvoice.remarks.truth import Truth, word_counts
+from townvoice.remarks.turn_training import Lesson, fit_public, fit_turns, fit_wording
+from townvoice.remarks.words import Vocabulary
 from training import meetings
-from training.synthetic import synthesize
+from training.captioning import as_captions
+from training.folds import FOLDS, fold_of, folder_of, held_out
+from training.sources import Source, all_sources
+
+PLACES_PER_WORD = 6
+SEEDS = 2  # structure networks for each fold; the bundled one is the mean of them all
+WORD_SET_WEIGHT = 0.3
 
 
-def build(data: Path, real: Sequence[Labelled], left_out: Collection[str] = ()) -> Model:
-    """A model from nothing. A place left out gives no meeting, no comment and no word."""
-    kept = [each for each in real if each.place not in left_out]
-    return fit([*kept, *synthesize(kept, meetings.comments(data, kept))], read_rules(BUNDLED / RULES))
+def views_of(sources: Sequence[Source], rules: Rulebook) -> list[View]:
+    views = []
+    for source in sources:
+        with held_out(source.fold):
+            views.append(view_of(source.labelled, rules.phrases, source.fold, source.weight))
+    return views
+
+
+def vocabulary_of(sources: Sequence[Source], rules: Rulebook) -> Vocabulary:
+    real = [source.labelled for source in sources if not source.fictional]
+    texts = [(each.place, segment.text) for each in real for segment in each.meeting.segments]
+    return Vocabulary.gather(texts, rules.phrases.words, PLACES_PER_WORD)
+
+
+def fit_lexical(
+    views: Sequence[View], vocabulary: Vocabulary, rules: Rulebook
+) -> tuple[dict[int, SpanModel], list[np.ndarray]]:
+    """Fit the scorer of pieces. A meeting that shows its changes of speaker also goes in as captions."""
+    bare = []
+    for number, view in enumerate(views):
+        if len(view.changes) * 500 > len(view.pieces.words):
+            segments = as_captions(view.segments, np.random.default_rng(number))
+            bare.append(replace(view, segments=segments, pieces=cut(segments, rules.phrases)))
+    models, answers = fit_spans([*views, *bare], vocabulary, None)
+    return models, answers[: len(views)]
+
+
+def sheets_of(
+    sources: Sequence[Source], views: Sequence[View], lexical: Sequence[np.ndarray], rules: Rulebook
+):
+    from training.structure import sheet_of
+
+    for source, view, own in zip(sources, views, lexical, strict=True):
+        with held_out(view.fold):
+            features = piece_features(view.segments, *read_pieces(view.segments, rules.phrases), own)
+        yield sheet_of(view, source.example, features)
+
+
+def fit_structure(sheets: Sequence) -> None:
+    """Write the structure network that never saw each fold, and the bundled one."""
+    from training.structure import export, fit_network
+
+    networks = []
+    for fold in FOLDS:
+        networks += [
+            fit_network([each for each in sheets if each.fold != fold], seed) for seed in range(SEEDS)
+        ]
+        export(networks[-SEEDS:], folder_of(fold) / NETWORK)
+    export(networks, BUNDLED / NETWORK)
+
+
+def word_set_lesson(labelled: Labelled, model: Model) -> Lesson:
+    """For a meeting of which the paper gives only the set of each utterance's words."""
+    turns = labelled.utterances
+    evidence = gather(turns, model.vocabulary, model.rules.phrases, ordered=False)
+    truth = Truth.of_words(labelled).over(word_counts(turns))
+    fold = fold_of(labelled.meeting.name)
+    return Lesson(evidence, truth, None, fold, WORD_SET_WEIGHT)
+
+
+def lessons_of(
+    data: Path, views: Sequence[View], lexical: Sequence[np.ndarray], draft: Model
+) -> list[Lesson]:
+    lessons = []
+    for view, own in zip(views, lexical, strict=True):
+        with held_out(view.fold):
+            unseen = replace(draft, network=folder_of(view.fold) / NETWORK)
+            lessons.append(lesson_of(view, find_structure(view.segments, unseen, own), draft))
+    return lessons + [
+        word_set_lesson(each, draft) for each in meetings.paper_training(data) if not each.ordered
+    ]
+
+
+def fit_later_stages(lessons: Sequence[Lesson], spans: Mapping[int, SpanModel], draft: Model) -> None:
+    """Fit the scorer of turns and the rules' weights, and write each whole model."""
+    weights, scores = fit_wording(lessons, len(draft.vocabulary.words), None)
+    forests, odds = fit_public(lessons, scores, None)
+    for fold in (*FOLDS, ALL):
+        seen = [
+            each
+            for each in zip(lessons, scores, odds, strict=True)
+            if each[0].fold != fold and each[0].setting
+        ]
+        own, own_scores, own_odds = zip(*seen, strict=True)
+        turns, answers = fit_turns(own, own_scores, own_odds, weights[fold], forests[fold], None)
+        rules = fit_rules(draft.rules, own, turns, answers, adapting=False)
+        model = replace(draft, spans=spans[fold], turns=turns, rules=rules)
+        model.save(BUNDLED if fold == ALL else folder_of(fold))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("-o", "--output", type=Path, default=BUNDLED)
-    arguments = parser.parse_args()
-    model = build(arguments.data, meetings.trainable(arguments.data))
-    model.save(arguments.output)
-    print(f"Wrote model {model.version} to {arguments.output}")
+    data = parser.parse_args().data
+    sources, rules = all_sources(data), read_rules(BUNDLED / RULES)
+    views, vocabulary = views_of(sources, rules), vocabulary_of(sources, rules)
+    spans, lexical = fit_lexical(views, vocabulary, rules)
+    fit_structure(list(sheets_of(sources, views, lexical, rules)))
+    draft = Model(vocabulary, spans[ALL], None, rules, plain_boundaries())
+    fit_later_stages(lessons_of(data, views, lexical, draft), spans, draft)
 
 
 if __name__ == "__main__":

@@ -3,20 +3,18 @@
 import argparse
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from platformdirs import user_cache_path
-
 from benchmarks.table8 import baselines, ours, recorded, svm
-from benchmarks.table8.held_out import held_out_models
 from benchmarks.table8.table import Method, Table, score
 from townvoice.errors import TownVoiceError
+from townvoice.meeting import Kind
 from townvoice.remarks import Model, load_model
 from townvoice.remarks.labelled import Labelled
-from training import meetings
+from training import folds, meetings
 
 Rows = Iterator[tuple[str, Method]]
 PARTS = ("ours", "paper", "svm", "held-out")
@@ -27,14 +25,14 @@ Phrases+roles has our phrase lists. In both +roles rows, a public speaker is one
 The SVMs learn from the paper's training and validation meetings only. Five cities have those just as sets of
 words, so TF-IDF reads every utterance as a set, and MiniLM (8-bit ONNX, for the paper's MPNet) reads those
 cities' utterances as sorted words, in training and test alike.
-A city left out gives no meeting, comment or vocabulary, from any folder. Our phrase lists are the same for
-every city, and were written with all the training meetings in view."""
+A city is left out together with a third of all places, from every folder. The phrase lists and the list of
+common words are the same for every city, and were made with all the training meetings in view."""
 
 
 def our_rows(model: Model) -> Rows:
     yield "Ours, 3-class", partial(ours.as_extract, model)
     yield "Ours, 2-class", partial(ours.two_class, model)
-    yield "Ours, no joint inference: remark signal", partial(ours.signal_alone, ours.remark_signal, model)
+    yield "Ours, no joint inference: structure alone", partial(ours.signal_alone, ours.structure_alone, model)
     yield (
         "Ours, no joint inference: public x section",
         partial(ours.signal_alone, ours.public_times_section, model),
@@ -68,20 +66,18 @@ def llm_rows(model: Model, llm: str) -> Rows:
     yield "The LLM, zero-shot", partial(baselines.zero_shot, llm)
 
 
-def held_out_rows(data: Path, table: Table, cache: Path, jobs: int) -> Rows:
-    print(f"Leaving each city out takes minutes the first time. Models are kept in {cache}", file=sys.stderr)
-    began, real = time.perf_counter(), unseen(meetings.trainable(data), table.test)
-    models, seconds = held_out_models(data, real, table.columns, cache, jobs)
-    print(
-        f"Each city is left out of {len(real)} meetings from {len({each.place for each in real})} places. "
-        f"Built {len(seconds)} of {len(models)} models, in {sum(seconds):.0f} CPU s and "
-        f"{time.perf_counter() - began:.0f} wall s."
-    )
-    yield "Ours, city left out", lambda labelled: ours.as_extract(models[labelled.place], labelled)
-    yield (
-        "Ours, city left out + recorded GPT-4 sections",
-        lambda labelled: ours.with_recorded_sections(models[labelled.place], labelled),
-    )
+def held_out_rows() -> Rows:
+    def left_out(
+        method: Callable[[Model, Labelled], list[Kind] | None], labelled: Labelled
+    ) -> list[Kind] | None:
+        with folds.held_out(folds.fold_of(labelled.meeting.name)):
+            return method(load_model(), labelled)
+
+    if not folds.are_built():
+        print(f"No city can be left out. {folds.HOW_TO_BUILD}", file=sys.stderr)
+        return
+    yield "Ours, city left out", partial(left_out, ours.as_extract)
+    yield "Ours, city left out + recorded GPT-4 sections", partial(left_out, ours.with_recorded_sections)
 
 
 def unseen(training: Sequence[Labelled], test: Sequence[Labelled]) -> list[Labelled]:
@@ -119,8 +115,6 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
         metavar="MODEL",
         help="add rows for this model at OPENAI_BASE_URL, which is sent the meetings",
     )
-    add("--jobs", type=int, default=-1, metavar="N", help="models built at once (default: one for each core)")
-    add("--cache", type=Path, metavar="DIR", default=user_cache_path("townvoice") / "table8")
     return parser.parse_args(argv)
 
 
@@ -137,7 +131,7 @@ def run(options: argparse.Namespace) -> bool:
 
     # Generators, quickest first: a group does nothing until its turn comes.
     parts = our_rows(model), paper_rows(data, model), svm_rows(data, table.test)
-    parts += (held_out_rows(data, table, options.cache, options.jobs or -1),)
+    parts += (held_out_rows(),)
     groups = [rows for part, rows in zip(PARTS, parts, strict=True) if part in options.only]
     groups += [encoder_rows(tuned)] if tuned else []
     groups += [llm_rows(model, options.llm)] if options.llm else []

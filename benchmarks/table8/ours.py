@@ -7,13 +7,13 @@ import numpy as np
 
 from townvoice.meeting import KINDS, Kind, Meeting, Turn
 from townvoice.remarks import Model, find_remarks, make_turns
-from townvoice.remarks.arrays import Floats
+from townvoice.remarks.arrays import Floats, commonest
 from townvoice.remarks.atoms import Observed
 from townvoice.remarks.finding import infer
 from townvoice.remarks.inference import MOST_DOUBT, decide
 from townvoice.remarks.labelled import Labelled
 from townvoice.remarks.scoring import utterance_kinds
-from townvoice.remarks.truth import commonest, word_counts
+from townvoice.remarks.truth import word_counts
 
 Signal = Callable[[Observed], Floats]  # for each turn, the chance of each kind
 
@@ -27,21 +27,21 @@ def on_utterances(labelled: Labelled, turns: Sequence[Turn]) -> list[Kind]:
 
 
 def two_class(model: Model, labelled: Labelled) -> list[Kind]:
-    turns = make_turns(labelled.meeting, model=model).turns
-    return on_utterances(labelled, decide(turns, *infer(turns, model, hearings=False)))
+    meeting = make_turns(labelled.meeting, model=model)
+    return on_utterances(labelled, decide(meeting.turns, *infer(meeting, model, hearings=False)))
 
 
 def with_recorded_sections(model: Model, labelled: Labelled) -> list[Kind] | None:
     if not labelled.genai:
         return None
-    turns = make_turns(labelled.meeting, model=model).turns
+    meeting = make_turns(labelled.meeting, model=model)
     by_word = np.repeat([KINDS.index(kind) for kind in labelled.genai], labelled.sizes)
-    sections = [KINDS[kind] for kind in commonest(by_word, word_counts(turns))]
-    return on_utterances(labelled, decide(turns, *infer(turns, model, sections=sections)))
+    sections = [KINDS[kind] for kind in commonest(by_word, word_counts(meeting.turns))]
+    return on_utterances(labelled, decide(meeting.turns, *infer(meeting, model, sections=sections)))
 
 
-def remark_signal(observed: Observed) -> Floats:
-    return observed.remark
+def structure_alone(observed: Observed) -> Floats:
+    return observed.setting.kinds
 
 
 def public_times_section(observed: Observed) -> Floats:
@@ -57,8 +57,8 @@ def by_chances(labelled: Labelled, turns: Sequence[Turn], chances: Floats) -> li
 
 
 def signal_alone(signal: Signal, model: Model, labelled: Labelled) -> list[Kind]:
-    turns = make_turns(labelled.meeting, model=model).turns
-    return by_chances(labelled, turns, signal(infer(turns, model)[0]))
+    meeting = make_turns(labelled.meeting, model=model)
+    return by_chances(labelled, meeting.turns, signal(infer(meeting, model)[0]))
 
 
 class WithEncoder:
@@ -70,11 +70,11 @@ class WithEncoder:
 
     def read(self, labelled: Labelled) -> tuple[list[Kind], list[Kind]]:
         if id(labelled) not in self.answers:
-            turns = make_turns(labelled.meeting, model=self.model).turns
-            observed, state = infer(turns, self.model)
+            meeting = make_turns(labelled.meeting, model=self.model)
+            observed, state = infer(meeting, self.model)
             assert observed.encoder is not None
-            joint = on_utterances(labelled, decide(turns, observed, state))
-            self.answers[id(labelled)] = joint, by_chances(labelled, turns, observed.encoder)
+            joint = on_utterances(labelled, decide(meeting.turns, observed, state))
+            self.answers[id(labelled)] = joint, by_chances(labelled, meeting.turns, observed.encoder)
         return self.answers[id(labelled)]
 
     def joint(self, labelled: Labelled) -> list[Kind]:

@@ -39,8 +39,6 @@ class Turn:
     end: float | None = None
     speaker: str | None = None
     clock: tuple[tuple[int, float], ...] = ()  # (offset into text, seconds), rising
-    likeness: float | None = None  # how much its words, where they stand, sound like a public remark
-    opening: float | None = None  # the chance that a new remark begins here, rather than one going on
     section: Kind = "other"
     role: Role = "other"
     kind: Kind = "other"

@@ -9,8 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-import training.remarks
-from benchmarks.table8 import baselines, held_out, recorded, svm
+from benchmarks.table8 import baselines, recorded, svm
 from benchmarks.table8.__main__ import main, our_rows
 from benchmarks.table8.table import Table, score
 from tests.mock_llm import mock_llm
@@ -18,8 +17,7 @@ from townvoice import demo, readers
 from townvoice.meeting import Meeting, Turn
 from townvoice.remarks import Labelled, find_remarks, load_model
 from townvoice.remarks.scoring import scores
-from townvoice.remarks.words import split_words
-from training import meetings
+from training import folds, meetings
 
 KIND = {".": "other", "c": "comment", "h": "hearing"}
 PLEA = (
@@ -85,19 +83,6 @@ def clone(tmp_path):
     write_kinds(atoms / "commenttype_llm.txt", "ccc", "...c...c..")
     write_kinds(atoms / "sectiontype_obs.txt", "...", "..cccccc..")
     return data.parent
-
-
-@pytest.fixture
-def builds(monkeypatch):
-    """What each held-out model was to be made of. Building one for real takes over a minute."""
-    calls = []
-
-    def build(data, real, left_out):
-        calls.append(([each.meeting.name for each in real], left_out))
-        return load_model()
-
-    monkeypatch.setattr(held_out, "build", build)
-    return calls
 
 
 def run(capsys, *arguments):
@@ -212,33 +197,12 @@ def test_sbert_reads_test_text_in_the_form_that_it_learnt_from(monkeypatch, orde
     assert method(scripted(city="JS")) is None
 
 
-def test_held_out_models_are_built_once_and_never_from_a_test_meeting(clone, capsys, builds, tmp_path):
-    arguments = (clone, "--only", "held-out", "--jobs", 1, "--cache", tmp_path / "cache")
-    for cities in (["SEA"], ["SEA", "LS"], ["SEA", "LS"]):
-        status, rows, _ = run(capsys, *arguments, "--cities", *cities)
-        assert status == 0
-        assert rows["Ours, city left out"][0] == extracted_f1()
-    assert builds == [(["SEA_0"], {"Seattle, WA"}), (["SEA_0"], {"Lansing, MI"})]
-
-
-def test_the_cache_key_follows_code_rules_and_data(clone, monkeypatch, tmp_path):
-    names = {path.name for path in held_out.recipe()}
-    assert {"rules.psl", "training.py", "synthetic.py", "procedure.toml", "trees.py"} <= names
-    code = tmp_path / "code.py"
-    monkeypatch.setattr(held_out, "recipe", lambda: [code])
-    keys = []
-    for source, truth in (("a", "c."), ("a", "c."), ("b", "c."), ("a", "h.")):
-        code.write_text(source)
-        keys.append(held_out.cache_key(clone, [meeting(truth)]))
-    assert keys[0] == keys[1]
-    assert len(set(keys)) == 3
-
-
-def test_a_city_is_left_out_however_it_is_written():
-    places = ["Jackson, MI", "jackson", "Jackson, Michigan", "Jacksonville, FL"]
-    assert held_out.spellings(places[0], [replace(meeting("."), place=each) for each in places]) == {
-        *places[:3]
-    }
+def test_without_the_folds_models_no_city_is_said_to_be_left_out(clone, capsys, monkeypatch, tmp_path):
+    monkeypatch.setattr(folds, "WORK", tmp_path)
+    status, rows, told = run(capsys, clone, "--only", "held-out")
+    assert status == 0
+    assert "Ours, city left out" not in rows
+    assert "training.encoder" in told
 
 
 @pytest.fixture(scope="module")
@@ -256,23 +220,16 @@ def test_the_papers_own_score_is_reproduced(shared_data):
     assert published[len(test)][0] == pytest.approx(published[len(test)][1], abs=5e-4)
 
 
-def phrases_of(texts, length=12):
-    said = [split_words(text) for text in texts]
-    return {" ".join(words[at : at + length]) for words in said for at in range(len(words) - length)}
-
-
-@pytest.mark.parametrize(("city", "file"), [("OAK", "oakland"), ("AA", "ann-arbor"), ("SEA", "seattle")])
-def test_nothing_of_a_city_left_out_reaches_training(shared_data, real, monkeypatch, city, file):
-    monkeypatch.setattr(training.remarks, "fit", lambda taught, *_: taught)
-    place = meetings.CITIES[city]
-    taught = training.remarks.build(shared_data, real, held_out.spellings(place, real))
-    names = [each.meeting.name.lower().removeprefix("synthetic ") for each in taught]
-    assert not [name for name in names if name.startswith((file, f"{city.lower()}_"))]
-    assert place not in {each.place for each in taught}
-
-    with (meetings.paper_folder(shared_data) / "full-comment-data-with-topics.csv").open(
-        encoding="utf-8"
-    ) as rows:
-        own = phrases_of(row["text"] for row in csv.DictReader(rows) if row["city_short_code"] == city)
-    made_up = phrases_of(turn.text for each in taught if each.synthetic for turn in each.utterances)
-    assert len(own & made_up) < 0.001 * len(own)
+def test_each_place_is_in_one_fold_and_no_test_meeting_is_learnt_from(shared_data, real):
+    test = meetings.paper_test(shared_data)
+    corpus = [
+        (json.loads(path.read_bytes())["place"], path.name)
+        for path in shared_data.glob("corpus/*.labels.json")
+    ]
+    in_folds = {
+        (place.split(",")[0].casefold(), folds.fold_of(name))
+        for place, name in [*corpus, *((each.place, each.meeting.name) for each in [*real, *test])]
+    }
+    assert len(in_folds) == len({place for place, _ in in_folds})
+    assert not {each.meeting.name for each in test} & {each.meeting.name for each in real}
+    assert not [each for each in real if each.meeting.name.startswith(meetings.SCORE_ONLY)]

@@ -86,7 +86,7 @@ def test_a_speakers_words_are_no_formula_in_csv(townvoice, tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "heavy"),
     [
-        (["extract"], "django spacy onnxruntime ctranslate2 av scipy lightgbm openai"),
+        (["extract"], "django spacy ctranslate2 av scipy lightgbm openai"),
         (["extract", "--help"], "numpy django"),
     ],
 )

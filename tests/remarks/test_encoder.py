@@ -10,7 +10,7 @@ import pytest
 import townvoice.demo
 from townvoice import readers, remarks
 from townvoice.errors import TownVoiceError
-from townvoice.remarks import encoder
+from townvoice.remarks import fine_tuned as encoder
 
 MEETINGS = Path(townvoice.demo.__file__).parent / "meetings"
 SAID = ["so moved and seconded", "my name is pat please fix my street", "i oppose this rezoning"]

@@ -102,8 +102,8 @@ def test_another_language_is_refused_rather_than_found_empty():
 
 
 def test_the_two_class_setting_knows_no_hearing_remarks():
-    turns = make_turns(meeting(period("comment") + BUSINESS[:4] + period("hearing"))).turns
-    _, state = infer(turns, load_model(), hearings=False)
+    both = make_turns(meeting(period("comment") + BUSINESS[:4] + period("hearing")))
+    _, state = infer(both, load_model(), hearings=False)
     assert state["RemarkType"].shape[1] == 2
     assert state["RemarkType"].argmax(axis=1).sum() == 3
     assert 2 in state["Section"].argmax(axis=1)

@@ -3,9 +3,10 @@ import shutil
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 
-from tests.remarks.factories import BUSINESS, captions, meeting, period, write_csv
+from tests.remarks.factories import BUSINESS, SPEECHES, captions, meeting, period, write_csv
 from townvoice import TownVoiceError, extract, load_model, train
 from townvoice.meeting import Meeting
 from townvoice.remarks import find_remarks
@@ -57,10 +58,16 @@ def test_meetings_with_no_remark_teach_nothing(tmp_path):
 
 
 @pytest.mark.parametrize("folder", sorted(STORED.iterdir()), ids=lambda folder: folder.name)
-def test_a_model_stored_in_each_released_format_gives_the_answers_that_it_gave(folder):
-    found = extract(meeting(), model=load_model(folder))
-    expected = json.loads((folder / "answers.json").read_text())
-    assert [each.confidence for each in found] == pytest.approx(expected, abs=0.01)
+def test_a_model_stored_in_each_released_format_opens_whole(folder, tmp_path):
+    model = load_model(folder)
+    assert model.rules.text.startswith((folder / "rules.psl").read_text(encoding="utf-8"))
+    assert "StructureRemark" in model.rules.text
+    assert [each.name for each in extract(meeting(), model=model)] == list(SPEECHES)
+
+    model.save(tmp_path)
+    assert load_model(tmp_path).version == model.version
+    with np.load(folder / "signals.npz") as stored, np.load(tmp_path / "signals.npz") as saved:
+        assert all(np.array_equal(stored[name], saved[name]) for name in stored)
 
 
 @pytest.mark.parametrize(

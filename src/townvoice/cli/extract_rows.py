@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from townvoice.cli.models import chosen_model
 from townvoice.cli.output import say
+from townvoice.clock import timestamp
 
 if TYPE_CHECKING:
     from townvoice.meeting import Meeting
@@ -38,11 +39,22 @@ class Request:
         model = loaded_model(self.model, self.rules)
         meeting = remarks.find_remarks(meeting, model=model, llm=self.llm)
         if not meeting.remarks:
-            say(f"{meeting.name}: found no public remarks.")
+            say(nobody_spoke(meeting))
         if self.taxonomy:
             meeting = pipeline.with_topics(meeting, self.taxonomy, self.llm)
         reasons = remarks.explain(meeting, model=model, llm=self.llm) if self.explain else []
         return list((turn_rows if self.turns else remark_rows)(meeting, reasons))
+
+
+def nobody_spoke(meeting: Meeting) -> str:
+    """Say that no remark was found, and where the floor was opened, so that the user can check there."""
+    periods = [
+        ("a public hearing" if period.kind == "hearing" else "a comment period")
+        + ("" if period.start is None else f" at {timestamp(period.start)}")
+        for period in meeting.periods
+    ]
+    heard = f", though it heard {' and '.join(periods)}. Check there" if periods else ""
+    return f"{meeting.name}: found no public remarks{heard}."
 
 
 def remark_rows(meeting: Meeting, reasons: Sequence[Sequence[str]]) -> Iterator[Row]:

@@ -31,7 +31,7 @@ def train(
     encoder: str | None = None,
 ) -> Model:
     """Adapt a model, by default the bundled one, to labelled files or to meetings whose turns are right."""
-    from townvoice.remarks.training import fit
+    from townvoice.remarks.training import adapt
 
     labelled: list[Labelled] = []
     for each in meetings:
@@ -39,5 +39,4 @@ def train(
             labelled += read_labelled(Path(each))
         else:
             labelled.append(each if isinstance(each, Labelled) else Labelled.from_turns(each))
-    start = start or load_model()
-    return fit(labelled, start.rules, start, encoder)
+    return adapt(labelled, start or load_model(), encoder)

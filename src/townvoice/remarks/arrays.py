@@ -49,3 +49,15 @@ def until(events: NDArray[Any], positions: NDArray[Any], never: float) -> Floats
 def group_means(values: NDArray[Any], groups: Integers, weights: NDArray[Any], count: int = 0) -> Floats:
     totals = np.bincount(groups, values * weights, count)
     return np.asarray(totals / np.maximum(np.bincount(groups, weights, count), 1e-9))
+
+
+def commonest(values: Integers | Flags, sizes: Integers) -> Integers:
+    """The commonest value in each stretch; 0 in one of no words."""
+    distinct, codes = np.unique(values, return_inverse=True)
+    pairs, counts = np.unique(
+        np.repeat(np.arange(len(sizes)), sizes) * len(distinct) + codes, return_counts=True
+    )
+    stretch, code = np.divmod(pairs[np.argsort(counts, kind="stable")], max(len(distinct), 1))
+    result = np.zeros(len(sizes), dtype=np.int64)
+    result[stretch] = distinct[code]  # the last write wins, and that is the largest count
+    return result

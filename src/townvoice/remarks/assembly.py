@@ -1,8 +1,9 @@
 """Public turns into remarks: one for each person's time at the microphone."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from townvoice.meeting import CUT, Remark, Turn
+from townvoice.remarks.spans import OUTSIDE
 from townvoice.remarks.words import FUNCTION_WORDS, split_words
 
 LONGEST_INTERRUPTION = 60  # words
@@ -18,44 +19,42 @@ def size(turns: Sequence[Turn]) -> int:
     return sum(turn.text.count(" ") + 1 for turn in turns)
 
 
-def goes_on(turns: Sequence[Turn], group: Sequence[int], at: int) -> bool:
-    """Whether the public turn `at` carries on the remark made of the turns in `group`."""
-    last, turn, between = turns[group[-1]], turns[at], turns[group[-1] + 1 : at]
-    silence = turn.start - last.end if turn.start is not None and last.end is not None else 0
-    if turn.kind != last.kind or size(between) > LONGEST_INTERRUPTION or silence > LONGEST_SILENCE:
+def same_speech(turns: Sequence[Turn], last: int, at: int) -> bool:
+    """Judge by speakers and closeness whether the public turn `at` carries on the public turn `last`."""
+    before, turn, between = turns[last], turns[at], turns[last + 1 : at]
+    silence = turn.start - before.end if turn.start is not None and before.end is not None else 0
+    if size(between) > LONGEST_INTERRUPTION or silence > LONGEST_SILENCE:
         return False
-    opening = 0.5 if turn.opening is None else max(each.opening or 0 for each in (*between, turn))
-    if turn.speaker is None or last.speaker is None:
-        # A few words before a speech, such as a check of the microphone, are its start.
-        return (
-            opening < 0.3
-            or (opening < 0.5 and not between)
-            or (not between and size([turns[each] for each in group]) < 15)
-        )
-    if turn.speaker == last.speaker:
-        # Diarizers give like voices one label, so a clear new start after a whole remark is a new person.
-        return opening < 0.85 or size([turns[each] for each in group]) < LONGEST_INTERRUPTION
-    # They also split one voice in two.
-    return opening < 0.01 and not between
+    return turn.speaker == before.speaker and (turn.speaker is not None or not between)
 
 
-def group_turns(turns: Sequence[Turn], continues: Mapping[int, bool]) -> list[list[int]]:
+def group_turns(turns: Sequence[Turn], stretches: Sequence[int] = ()) -> list[list[int]]:
+    """Return the positions of each remark's turns, given the number of the stretch that each turn is in.
+
+    A turn outside the structure's stretches was made public by a rule or a person, and goes by its speaker.
+    """
     groups: list[list[int]] = []
+    current = OUTSIDE  # the stretch of the last group
     for at, turn in enumerate(turns):
         if turn.kind == "other":
             continue
-        if groups and continues.get(at, goes_on(turns, groups[-1], at)):
+        stretch = stretches[at] if stretches else OUTSIDE
+        if OUTSIDE not in (stretch, current):
+            goes_on = stretch == current
+        else:
+            last = groups[-1][-1] if groups else None
+            goes_on = last is not None and turn.kind == turns[last].kind and same_speech(turns, last, at)
+        if goes_on:
             groups[-1].append(at)
         else:
             groups.append([at])
+        current = max(stretch, current) if goes_on else stretch
     return groups
 
 
-def assemble(meeting: str, turns: Sequence[Turn], continues: Mapping[int, bool]) -> tuple[Remark, ...]:
+def assemble(meeting: str, turns: Sequence[Turn], groups: Sequence[Sequence[int]]) -> tuple[Remark, ...]:
     return tuple(
-        remark(meeting, turns, group)
-        for group in group_turns(turns, continues)
-        if says_something([turns[at] for at in group])
+        remark(meeting, turns, group) for group in groups if says_something([turns[at] for at in group])
     )
 
 

@@ -8,6 +8,7 @@ from townvoice.remarks.arrays import Flags, Floats
 
 STATES = 3
 BARRED = 1e-9
+ROUNDS = 80
 
 
 def steps(features: Floats, weights: Floats, first: Flags, allowed: Floats) -> Floats:
@@ -49,13 +50,16 @@ def section_chances(features: Floats, weights: Floats, allowed: Floats) -> Float
 
 
 def fit_chain(
-    features: Floats, first: Flags, allowed: Floats, start: Floats, pull: float, rounds: int = 160
+    features: Floats, first: Flags, allowed: Floats, start: Floats, pull: float, prior: Floats | None = None
 ) -> Floats:
-    """Weights under which the `allowed` sections are likeliest. Labels may leave a turn's section open."""
+    """Return the weights under which the `allowed` states are likeliest. Labels may leave a state open.
+
+    `prior` is what another model already makes of each state, so that the chain learns only what that misses.
+    """
     from scipy import optimize
 
     scale = 1 / np.sqrt(0.002 * (features**2).sum(axis=0) + pull)[:, None]
-    anything = np.ones_like(allowed)
+    anything = np.ones_like(allowed) if prior is None else prior
 
     def loss(step: Floats) -> tuple[float, Floats]:
         change = step.reshape(start.shape) * scale
@@ -70,6 +74,6 @@ def fit_chain(
         return (total - fitting).sum() + pull * (change**2).sum() / 2, (slope * scale).ravel()
 
     best = optimize.minimize(
-        loss, np.zeros(start.size), jac=True, method="L-BFGS-B", options={"maxiter": rounds}
+        loss, np.zeros(start.size), jac=True, method="L-BFGS-B", options={"maxiter": ROUNDS}
     )
     return np.asarray(start + best.x.reshape(start.shape) * scale)

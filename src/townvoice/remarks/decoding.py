@@ -1,78 +1,78 @@
-"""From the span model's answers, piece by piece, to whole spans."""
+"""From scores for each piece to whole remarks, each with the chance that it is one.
+
+A chain with three states gives every way of cutting the meeting a probability. A stretch's chance is that of
+all the cuttings in which some remark shares half of its words, which is also how remarks are scored.
+"""
+
+from dataclasses import dataclass
 
 import numpy as np
 
-from townvoice.remarks.arrays import Floats, Integers, log_odds, probability, window_sums
-from townvoice.remarks.pieces import Pieces
-from townvoice.remarks.spans import OUTSIDE
+from townvoice.remarks.arrays import Floats, Integers
+from townvoice.remarks.chain import STATES, pair_chances, steps
 
-SLACK = 25  # words by which an edge may be out
-LONGEST = 4000  # words
-USUAL_LENGTH = 300
-# Chosen by cross-validation over towns. They lean toward too many spans, since the turns are judged again.
-PER_WORD = 0.012  # neighbouring pieces share their evidence, so each word counts for little
-LEAN = 0.7
-PER_REMARK = 4.0
+OUTSIDE, BEGINS, GOES_ON = range(STATES)
+POTENTIALS = ("inside", "starts", "follows", "ends")  # "follows": a remark starts as the one before ends
+LONGEST = 1500  # pieces
+NEGLIGIBLE, WORTH_WEIGHING = 2e-4, 2e-3  # chances of one exact stretch
+WORTH_A_TURN = 0.15  # a less likely stretch is not put to the rules
+IMPOSSIBLE = -20.0
 
 
-def peaks(odds: Floats, at: Integers) -> tuple[Integers, Floats]:
-    """The pieces that are likelier edges than any close by, with the log odds of an edge thereabouts."""
-    low, high = np.searchsorted(at, at - SLACK // 2), np.searchsorted(at, at + SLACK // 2 + 1)
-    best_nearby = np.maximum.reduceat(np.append(odds, -np.inf), np.column_stack([low, high]).ravel())[::2]
-    tops = np.flatnonzero(odds >= best_nearby)
-    chance = probability(odds)
-    around = window_sums(chance, at, -SLACK, SLACK + 1)
-    # A lesser peak beside a greater one gets only its share of what lies around both.
-    rivals = window_sums(chance[tops], at[tops], -SLACK, SLACK + 1)
-    return tops, log_odds(np.minimum(around[tops], 0.95) * chance[tops] / np.maximum(rivals, 1e-9))
+@dataclass(frozen=True)
+class Stretch:
+    """Pieces that may be one person's remark."""
+
+    first: int
+    end: int
+    chance: float
 
 
-def best_spans(answers: Floats, sizes: Integers) -> Integers:
-    """For each piece, the number of the remark that it is in, or `OUTSIDE`."""
-    at = np.concatenate([[0], np.cumsum(sizes)])
-    gained = np.concatenate([[0], np.cumsum(PER_WORD * sizes * np.clip(answers[:, 0] + LEAN, -4, 3))])
-    starts, opens = peaks(answers[:, 1], at[:-1])
-    # The chair's words between two speakers are not always heard, so a remark may end where the next starts.
-    ends, closes = peaks(np.maximum(answers[:, 2], answers[:, 1] - 1.5), at[:-1])
-    ends, closes = np.append(ends, len(sizes)), np.append(closes, -2)
-    opens = np.maximum(opens, -8) + PER_REMARK
-    closes = 0.75 * np.maximum(closes, -8)
-
-    best = np.zeros(len(ends) + 1)  # best[n]: the best total that uses only the first n ends
-    chosen = np.full(len(ends) + 1, -1)
-    ends_before = np.searchsorted(ends, starts, side="right")
-    earliest, latest = np.searchsorted(at[starts], at[ends] - LONGEST), np.searchsorted(starts, ends)
-    for number, (end, low, high) in enumerate(zip(ends, earliest, latest, strict=True)):
-        best[number + 1] = best[number]
-        if low < high:
-            first = starts[low:high]
-            length = np.log((at[end] - at[first]) / USUAL_LENGTH)
-            oddness = 1.5 * np.maximum(length - 0.5, 0) ** 2 + 3 * np.maximum(-length - 1, 0)
-            totals = best[ends_before[low:high]] + opens[low:high] + gained[end] - gained[first] - oddness
-            pick = totals.argmax()
-            if totals[pick] + closes[number] > best[number]:
-                best[number + 1], chosen[number + 1] = totals[pick] + closes[number], low + pick
-
-    found, number = [], len(ends)
-    while number:
-        if chosen[number] < 0:
-            number -= 1
-        else:
-            found.append(slice(starts[chosen[number]], ends[number - 1]))
-            number = ends_before[chosen[number]]
-    spans = np.full(len(sizes), OUTSIDE)
-    for remark, pieces in enumerate(reversed(found)):
-        spans[pieces] = remark
-    return spans
+def plain_weights() -> Floats:
+    """Return the chain's weights for a constant and then each potential, taken as the network means it."""
+    constant, inside, starts, follows, ends = weights = np.zeros((1 + len(POTENTIALS), STATES, STATES))
+    constant[OUTSIDE, GOES_ON] = IMPOSSIBLE
+    inside[:, BEGINS:] = 1
+    starts[OUTSIDE, BEGINS] = follows[BEGINS:, BEGINS] = ends[BEGINS:, OUTSIDE] = 1
+    return weights.reshape(len(weights), -1)
 
 
-def trimmed(spans: Integers, pieces: Pieces, answers: Floats) -> Integers:
-    """Without the chair's call to the next speaker, which is easily taken for the end of a remark."""
-    spans = spans.copy()
-    ends = pieces.first + pieces.sizes
-    for at in pieces.holding("Call"):
-        if spans[at] != OUTSIDE and at > 0 and spans[at - 1] == spans[at]:
-            rest = at + np.flatnonzero(spans[at : at + SLACK] == spans[at])
-            if ends[rest[-1]] - pieces.first[at] <= SLACK and answers[at - 1 : at + 1, 2].max() > -4:
-                spans[rest] = OUTSIDE
-    return spans
+def possible_stretches(pairs: Floats) -> tuple[Integers, Integers, Floats]:
+    """Return the first piece, the end and the exact chance of each stretch that could be a remark."""
+    going_on = pairs[:, :, GOES_ON] / np.maximum(pairs.sum(axis=2), 1e-300)
+    going_on = np.vstack([going_on, np.zeros(STATES)])
+    begins = pairs[:, :, BEGINS].sum(axis=1)
+    found = [np.zeros((0, 3))]
+    for first in np.flatnonzero(begins > WORTH_WEIGHING / 2).tolist():
+        stays = np.append(going_on[first + 1, BEGINS], going_on[first + 2 : first + LONGEST, GOES_ON])
+        stops = -np.diff(begins[first] * np.cumprod([1, *stays[:-1], 0]))
+        sizes = np.flatnonzero(stops > NEGLIGIBLE)
+        found.append(np.column_stack([np.full(len(sizes), first), first + 1 + sizes, stops[sizes]]))
+    firsts, ends, chances = np.vstack(found).T
+    return firsts.astype(np.int64), ends.astype(np.int64), chances
+
+
+def likely_stretches(features: Floats, weights: Floats, positions: Integers) -> list[Stretch]:
+    """Return the stretches that may be remarks, in order and without overlaps.
+
+    `positions` says at which word each piece begins, and where the last one ends.
+    """
+    start = np.arange(len(features)) == 0
+    pairs, _ = pair_chances(steps(features, weights, start, np.ones((len(features), STATES))))
+    firsts, ends, chances = possible_stretches(pairs)
+    left, right = positions[firsts], positions[ends]
+    ranked = []
+    for at in np.flatnonzero(chances > WORTH_WEIGHING).tolist():
+        near = slice(*np.searchsorted(left, [2 * left[at] - right[at], right[at]]))
+        shared = np.minimum(right[near], right[at]) - np.maximum(left[near], left[at])
+        likeness = shared / (np.maximum(right[near], right[at]) - np.minimum(left[near], left[at]))
+        matching = chances[near] * (likeness >= 0.5)
+        # Of several stretches that would all match, the one with the likeliest edges is best.
+        merit = matching @ (1 + likeness**8) + 0.2 * chances[at]
+        ranked.append((merit, Stretch(int(firsts[at]), int(ends[at]), min(float(matching.sum()), 1.0))))
+    taken, chosen = np.zeros(len(features), dtype=bool), []
+    for _, stretch in sorted(ranked, key=lambda pair: -pair[0]):
+        if stretch.chance >= WORTH_A_TURN and not taken[stretch.first : stretch.end].any():
+            taken[stretch.first : stretch.end] = True
+            chosen.append(stretch)
+    return sorted(chosen, key=lambda stretch: stretch.first)

@@ -28,8 +28,8 @@ class Evidence:
     speaker: Integers  # each turn's; a turn with no speaker has a number of its own
     diarized: bool
     ordered: bool  # false where only the set of each turn's words is known
-    likeness: Floats  # as in Turn, or NaN
-    opening: Floats
+    likeness: Floats  # the chance that the structure gives each turn of being public, or NaN
+    opening: Floats  # and of beginning a remark
     cues: Mapping[str, Floats]  # for each phrase list, whether each turn uses it
 
     @property
@@ -38,9 +38,24 @@ class Evidence:
         return np.asarray((self.variety[self.stem_turn] + 2) ** -0.25)
 
 
+def without_exceptions(cues: Mapping[str, Integers]) -> dict[str, Integers]:
+    """Drop the phrases that the words just before them cancel."""
+    found = dict(cues)
+    for name, unless, reach in EXCEPTIONS:
+        if name in found and unless in found:
+            found[name] = found[name][since(found[unless], found[name] + 1, 99) > reach]
+    return found
+
+
 def gather(
-    turns: Sequence[Turn], vocabulary: Vocabulary, phrases: Phrases, *, ordered: bool = True
+    turns: Sequence[Turn],
+    vocabulary: Vocabulary,
+    phrases: Phrases,
+    chances: tuple[Floats, Floats] | None = None,
+    *,
+    ordered: bool = True,
 ) -> Evidence:
+    """`chances` are the structure's likeness and opening for each turn, where there is a structure."""
     spoken = [split_words(turn.text) for turn in turns]
     words = [word for said in spoken for word in said]
     owner = np.repeat(np.arange(len(turns)), [len(said) for said in spoken])
@@ -55,10 +70,7 @@ def gather(
         [numbers.setdefault(turn.speaker or at, len(numbers)) for at, turn in enumerate(turns)]
     )
     if ordered:
-        found = phrases.find(words)
-        for name, unless, reach in EXCEPTIONS:
-            if name in found and unless in found:
-                found[name] = found[name][since(found[unless], found[name] + 1, 99) > reach]
+        found = without_exceptions(phrases.find(words))
         cues = {
             name: np.minimum(np.bincount(owner[at], minlength=len(turns)), 1.0) for name, at in found.items()
         }
@@ -68,7 +80,7 @@ def gather(
     diarized = bool(speaker.max() < 0.8 * len(turns)) and sum(
         turn.speaker is None for turn in turns
     ) < 0.3 * len(turns)
-    likeness, opening = np.array([(turn.likeness, turn.opening) for turn in turns], dtype=float).T
+    likeness, opening = chances or np.full((2, len(turns)), np.nan)
     return Evidence(stem_turn, distinct, variety, speaker, diarized, ordered, likeness, opening, cues)
 
 

@@ -34,7 +34,7 @@ def explain(
     if not meeting.turns:
         return []
     sections = genai_sections(meeting.name, meeting.turns, llm)
-    observed, state = infer(meeting.turns, model, pins=pins, sections=sections)
+    observed, state = infer(meeting, model, pins=pins, sections=sections)
     supports = psl.explain(state, "RemarkType").by_rule()
     wording = [rule.description or rule.text for rule in model.rules.program.rules]
     periods = {at: period for period in meeting.periods for at in period.turns}

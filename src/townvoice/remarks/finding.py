@@ -3,55 +3,64 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 
-from townvoice import names, psl
+from townvoice import encoder, names, psl
 from townvoice.errors import TownVoiceError, naming
-from townvoice.meeting import Kind, Meeting, Turn
-from townvoice.remarks import atoms, encoder, genai, turns
-from townvoice.remarks.assembly import assemble
+from townvoice.meeting import Kind, Meeting, Segment, Turn
+from townvoice.remarks import atoms, fine_tuned, genai
+from townvoice.remarks.assembly import assemble, group_turns
 from townvoice.remarks.atoms import Observed
 from townvoice.remarks.evidence import gather
 from townvoice.remarks.inference import decide, observe
+from townvoice.remarks.labelled import segments_of
 from townvoice.remarks.model import Model, load_model
 from townvoice.remarks.pieces import cut
 from townvoice.remarks.pins import Pin, Pinned, kind_rows
+from townvoice.remarks.setting import Setting
+from townvoice.remarks.structure import Structure, find_structure
+from townvoice.remarks.turns import as_given, cut_turns
 
 LANGUAGES = {"es": "Spanish", "fr": "French", "de": "German", "pt": "Portuguese", "ja": "Japanese"}
 DRAFT_DOUBT = 0.15  # a draft's words are poor, so this much chance of a public turn is worth a second listen
 DRAFT_MARGIN = 8.0  # seconds, to take in the chair's call
 
 
+@lru_cache(maxsize=2)  # a meeting's turns are made first and labelled after, from the same structure
+def structure_of(segments: tuple[Segment, ...], model: Model, encoder_version: str) -> Structure:
+    return find_structure(segments, model)
+
+
 def make_turns(meeting: Meeting, *, model: Model | None = None) -> Meeting:
     """Group the segments into turns or, where speakers are missing or unreliable, recover the turns."""
     model = model or load_model()
-    segments = turns.spoken(meeting.segments)
-    if not segments:
+    if not (segments := segments_of(replace(meeting, turns=()))):
         return replace(meeting, turns=())
-    pieces = cut(segments, model.rules.phrases)
     if meeting.language != "en":
-        return replace(meeting, turns=turns.as_given(segments, pieces))
-    return replace(
-        meeting, turns=turns.recover(segments, pieces, model.spans.answer(pieces, model.vocabulary))
-    )
+        return replace(meeting, turns=as_given(segments, cut(segments, model.rules.phrases)))
+    return replace(meeting, turns=cut_turns(structure_of(segments, model, encoder.version())))
 
 
 def infer(
-    spoken: Sequence[Turn],
+    meeting: Meeting,
     model: Model,
     *,
     pins: Sequence[Pin] = (),
     sections: Sequence[Kind] = (),
     hearings: bool = True,
 ) -> tuple[Observed, psl.State]:
-    """The signals and the most probable state. `sections` are an LLM's, one for each turn."""
-    evidence = gather(spoken, model.vocabulary, model.rules.phrases)
+    """Return the signals for a meeting's turns, and the most probable state. `sections` are an LLM's."""
+    setting = Setting.of(meeting.turns, structure_of(segments_of(meeting), model, encoder.version()))
+    evidence = gather(meeting.turns, model.vocabulary, model.rules.phrases, (setting.public, setting.opening))
     pinned = Pinned.settle(pins, evidence.speaker)
+    texts = [turn.text for turn in meeting.turns]
     observed = observe(
         evidence,
+        setting,
         model.turns,
         pinned=pinned,
         genai=kind_rows(sections) if sections else None,
-        encoder=encoder.classify(model.encoder, [turn.text for turn in spoken]) if model.encoder else None,
+        encoder=fine_tuned.classify(model.encoder, texts) if model.encoder else None,
     )
     known = {"Section": pinned.section, "SpeakerRole": pinned.role, "RemarkType": pinned.kind}
     grounded = atoms.ground(
@@ -63,7 +72,7 @@ def infer(
 def find_remarks(
     meeting: Meeting, *, model: Model | None = None, pins: Sequence[Pin] = (), llm: str | None = None
 ) -> Meeting:
-    """The meeting with its turns labelled and its remarks found. Turns that it already has are kept."""
+    """Return the meeting with its turns labelled and its remarks and items found. Given turns are kept."""
     if meeting.language != "en":
         language = LANGUAGES.get(meeting.language, "another language")
         raise TownVoiceError(
@@ -71,17 +80,14 @@ def find_remarks(
             "cannot tell whether the public spoke. Use an English transcript of the meeting."
         )
     model = model or load_model()
-    spoken = meeting.turns or make_turns(meeting, model=model).turns
-    if spoken:
-        sections = genai_sections(meeting.name, spoken, llm)
-        spoken = decide(
-            spoken,
-            *infer(spoken, model, pins=pins, sections=sections),
-            [pin.turn for pin in pins if pin.field == "kind"],
-        )
-    continues = {pin.turn: pin.value == "continues" for pin in pins if pin.field == "remark"}
-    found = assemble(meeting.name, spoken, continues)
-    return names.name_speakers(replace(meeting, turns=spoken, remarks=found, model=model.version))
+    meeting = replace(meeting if meeting.turns else make_turns(meeting, model=model), model=model.version)
+    if not segments_of(meeting):
+        return replace(meeting, remarks=(), items=())
+    sections = genai_sections(meeting.name, meeting.turns, llm)
+    observed, state = infer(meeting, model, pins=pins, sections=sections)
+    turns = decide(meeting.turns, observed, state, [pin.turn for pin in pins if pin.field == "kind"])
+    found = assemble(meeting.name, turns, group_turns(turns, observed.setting.stretch.tolist()))
+    return names.name_speakers(replace(meeting, turns=turns, remarks=found, items=observed.setting.items))
 
 
 def genai_sections(name: str, spoken: Sequence[Turn], llm: str | None) -> Sequence[Kind]:
@@ -93,8 +99,7 @@ def public_periods(meeting: Meeting, *, model: Model | None = None) -> list[tupl
     """The seconds in which the public may be speaking, erring on the side of too many."""
     found: list[tuple[float, float]] = []
     for turn in find_remarks(meeting, model=model).turns:
-        doubt = max(1 - turn.confidence, turn.likeness or 0)
-        if turn.kind != "other" or doubt >= DRAFT_DOUBT:
+        if turn.kind != "other" or 1 - turn.confidence >= DRAFT_DOUBT:
             start, end = max((turn.start or 0) - DRAFT_MARGIN, 0), (turn.end or math.inf) + DRAFT_MARGIN
             if found and start <= found[-1][1]:
                 start = found.pop()[0]

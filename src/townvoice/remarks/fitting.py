@@ -14,6 +14,7 @@ from townvoice.remarks.arrays import Floats, Integers, probability
 from townvoice.trees import Forest
 
 FOLDS = 4
+ALL = -1  # in place of a fold: the mean of the folds' fits
 
 
 @dataclass(frozen=True)
@@ -24,27 +25,27 @@ class Task:
     weight: Floats
     fold: Integers
 
-    def lessons(self) -> list[tuple[Integers, Integers]]:
+    def lessons(self) -> dict[int, tuple[Integers, Integers]]:
         """The rows to learn from and the rows to score, for each fold."""
         folds = np.unique(self.fold)
-        return [
-            (
+        return {
+            int(fold): (
                 np.flatnonzero((self.weight > 0) & ((self.fold != fold) | (len(folds) == 1))),
                 np.flatnonzero(self.fold == fold),
             )
             for fold in folds
-        ]
+        }
 
 
 def fit_linear(
     rows: sparse.csr_array, task: Task, start: Floats, pull: float, steps: int = 30
-) -> tuple[Floats, Floats]:
-    """Weights, pulled toward `start`, and each row's held-out score."""
-    fits, scores = [], np.zeros(len(task.truth))
-    for learn, score in task.lessons():
-        fits.append(regress(rows[learn], task.truth[learn], task.weight[learn], start, pull, steps))
-        scores[score] = rows[score] @ fits[-1]
-    return np.mean(fits, axis=0, dtype=np.float32), scores
+) -> tuple[dict[int, Floats], Floats]:
+    """Return the weights that never saw each fold, pulled toward `start`, and each row's held-out score."""
+    fits, scores = {}, np.zeros(len(task.truth))
+    for fold, (learn, score) in task.lessons().items():
+        fits[fold] = regress(rows[learn], task.truth[learn], task.weight[learn], start, pull, steps)
+        scores[score] = rows[score] @ fits[fold]
+    return fits | {ALL: np.mean(list(fits.values()), axis=0, dtype=np.float32)}, scores
 
 
 def regress(
@@ -79,8 +80,8 @@ def regress(
 
 def fit_forest(
     features: Floats, task: Task, start: Forest | None, trees: int, **settings: object
-) -> tuple[Forest, Floats]:
-    """Trees, added to `start`, and each row's held-out score."""
+) -> tuple[dict[int, Forest], Floats]:
+    """Return the trees that never saw each fold, added to `start`, and each row's held-out score."""
     defaults = {
         "objective": "binary", "learning_rate": 0.1, "num_leaves": 16, "max_depth": 5, "min_data_in_leaf": 30,
         "lambda_l2": 10, "feature_fraction": 0.3, "max_bin": 31, "num_threads": 1, "force_col_wise": True,
@@ -88,8 +89,9 @@ def fit_forest(
     }  # fmt: skip
     features = features.astype(np.float32)
     base = start.predict(features) if start else np.zeros(len(features))
-    forest, scores, lessons = start, base.copy(), task.lessons()
-    for seed, (learn, score) in enumerate(lessons):
+    scores, lessons = base.copy(), task.lessons()
+    fits = dict.fromkeys([*lessons, ALL], start) if start else {}
+    for fold, (learn, score) in lessons.items():
         if start and len(np.unique(task.truth[learn])) < 2:
             continue
         data = lightgbm.Dataset(
@@ -98,10 +100,10 @@ def fit_forest(
             weight=task.weight[learn],
             init_score=base[learn] if start else None,
         )
-        booster = lightgbm.train(defaults | settings | {"seed": seed}, data, trees)
+        booster = lightgbm.train(defaults | settings | {"seed": fold}, data, trees)
         scores[score] += booster.predict(features[score], raw_score=True, num_threads=1)
-        part = Forest.from_lightgbm(booster)
-        part = replace(part, value=(part.value / len(lessons)).astype(np.float32))
-        forest = forest + part if forest else part
-    assert forest is not None
-    return forest, scores
+        whole = Forest.from_lightgbm(booster)
+        share = replace(whole, value=(whole.value / len(lessons)).astype(np.float32))
+        for key, part in ((fold, whole), (ALL, share)):
+            fits[key] = fits[key] + part if key in fits else part
+    return fits, scores

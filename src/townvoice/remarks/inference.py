@@ -13,6 +13,7 @@ from townvoice.remarks.atoms import Observed
 from townvoice.remarks.chain import section_chances
 from townvoice.remarks.evidence import Evidence
 from townvoice.remarks.pins import Pinned
+from townvoice.remarks.setting import Setting, by_kind
 from townvoice.remarks.signals import TurnModel
 
 MOST_DOUBT = 0.55  # a missed remark costs a reporter a little more than a false one
@@ -22,6 +23,7 @@ CERTAIN = 9.0  # log odds
 
 def observe(
     evidence: Evidence,
+    setting: Setting,
     model: TurnModel,
     *,
     pinned: Pinned | None = None,
@@ -31,10 +33,10 @@ def observe(
 ) -> Observed:
     """Ask the bundled signals. A person's corrections go in here too, so that the sections follow them."""
     scores, public = held_out or signals.public_odds(evidence, model)
-    allowed = np.ones((len(public), len(KINDS)))
+    allowed = setting.section_prior
     if pinned:
         public = np.where(pinned.public == 1, CERTAIN, public)
-        allowed = np.nan_to_num(pinned.section, nan=1)
+        allowed = np.where(np.isnan(pinned.section), allowed, pinned.section)
     section = section_chances(signals.chain_features(evidence, scores, public), model.chain, allowed)
     if genai is not None:
         advised = section_chances(
@@ -42,16 +44,11 @@ def observe(
         )
         section += GENAI_SAY * (advised - section)
     voice, hearing = probability(public), probability(scores[:, -1])
-    if not evidence.diarized:
-        # Captions often lose the chair's words, so a clearly public speech is itself a sign of a period.
-        doubt = section[:, 0] * (1 - np.sqrt(1 - voice**2)) * allowed.all(axis=1)
-        section[:, 1:] *= 1 + (doubt / section[:, 1:].sum(axis=1))[:, None]
-        section[:, 0] -= doubt
     if pinned:
         # Only now: that one speaker is staff is no reason to doubt the period, and lose its other remarks.
         voice = np.where(pinned.public == 0, 0, voice)
-    remark = np.column_stack([1 - voice, voice * (1 - hearing), voice * hearing])
-    return Observed(evidence, voice, remark, section, genai, encoder)
+        setting = replace(setting, public=np.where(np.isnan(pinned.public), setting.public, pinned.public))
+    return Observed(evidence, setting, voice, by_kind(voice, hearing), section, genai, encoder)
 
 
 def decide(

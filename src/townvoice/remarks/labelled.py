@@ -31,31 +31,48 @@ class Span:
 
 @dataclass(frozen=True)
 class Labelled:
-    """Labels are either `utterances`, one for each of the meeting's segments, or timed `spans`."""
+    """Labels are either `utterances`, which hold the same words as the segments, or timed `spans`."""
 
     meeting: Meeting
     place: str
     utterances: tuple[Turn, ...] = ()
     spans: tuple[Span, ...] = ()
     ordered: bool = True  # false where only the set of each utterance's words is known
-    synthetic: bool = False
+    remarks: tuple[tuple[int, ...], ...] = ()  # each one's utterances, where the labels say
     genai: tuple[Kind, ...] = ()  # an LLM's section for each utterance, where one was recorded
 
     @classmethod
     def from_turns(cls, meeting: Meeting, place: str = "") -> Self:
         """From a meeting whose turns carry their true section and kind."""
-        segments = [
-            Segment(turn.text, turn.start, turn.end, turn.speaker, marked=True) for turn in meeting.turns
-        ]
-        bare = Meeting(meeting.name, tuple(segments), meeting.language, meeting.origin)
-        return cls(bare, place or meeting.name, meeting.turns)
+        bare = Meeting(meeting.name, segments_of(meeting), meeting.language, meeting.origin)
+        remarks = tuple(remark.turns for remark in meeting.remarks)
+        public = [at for at, turn in enumerate(meeting.turns) if turn.kind != "other"]
+        agree = [at for remark in remarks for at in remark] == public
+        return cls(bare, place or meeting.name, meeting.turns, remarks=remarks if agree else ())
 
     @cached_property
     def sizes(self) -> Integers:
-        """The number of words in each segment."""
-        return np.array(
-            [len(WORD.findall(segment.text)) for segment in self.meeting.segments], dtype=np.int64
+        """The number of words in each utterance or, where there are none, in each segment."""
+        parts = self.utterances or self.meeting.segments
+        return np.array([len(WORD.findall(part.text)) for part in parts], dtype=np.int64)
+
+
+def segments_of(meeting: Meeting) -> tuple[Segment, ...]:
+    """Return the segments that hold a meeting's words, or none if there is no letter or digit in them.
+
+    A file's own segments show its pauses and marks. The turns stand in where they hold other words.
+    """
+    segments = tuple(segment for segment in meeting.segments if segment.text.strip())
+    in_segments, in_turns = (
+        " ".join(part.text for part in parts).split() for parts in (segments, meeting.turns)
+    )
+    if meeting.turns and in_segments != in_turns:
+        segments = tuple(
+            Segment(turn.text, turn.start, turn.end, turn.speaker, marked=True)
+            for turn in meeting.turns
+            if turn.text.strip()
         )
+    return segments if any(WORD.search(segment.text) for segment in segments) else ()
 
 
 def word_times(segments: Sequence[Segment], sizes: Integers) -> Floats:

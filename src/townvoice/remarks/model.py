@@ -12,40 +12,51 @@ from typing import Any, Self
 
 import numpy as np
 
-from townvoice import readers
+from townvoice import encoder, readers
 from townvoice.errors import TownVoiceError
 from townvoice.remarks import spans
+from townvoice.remarks.arrays import Floats
 from townvoice.remarks.rulebook import Rulebook
 from townvoice.remarks.signals import TurnModel
 from townvoice.remarks.spans import SpanModel
+from townvoice.remarks.structure import plain_boundaries
 from townvoice.remarks.words import Vocabulary
 from townvoice.trees import Forest
 
-FORMAT = 1
+FORMAT = 2
 BUNDLED = Path(__file__).parent / "bundled"
 ABOUT, ARRAYS, RULES, ENCODER = "model.json", "signals.npz", "rules.psl", "encoder"
+NETWORK = "structure.onnx"
+STRUCTURE_RULES = "\n# The structure of the whole meeting\n"  # the last heading in the bundled rules
 WHOLE_RULES = re.compile(r"RemarkType\(\w+,\s*\+")  # the constraint that each turn has one kind
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Model:
+    """What a town can train or edit. The shared encoder and the structure network stay the bundled ones."""
+
     vocabulary: Vocabulary
     spans: SpanModel
     turns: TurnModel
     rules: Rulebook
+    boundaries: Floats  # the weights of the chain that decides where remarks begin and end
     encoder: Path | None = None  # the folder of a fine-tuned language model
+    network: Path = BUNDLED / NETWORK  # another only where a place is held out, to be scored
 
     @cached_property
+    def digest(self) -> str:
+        arrays = (self.turns.chain, self.turns.blend, self.boundaries)
+        parts = [self.rules.text.encode(), self.network.read_bytes(), *(array.tobytes() for array in arrays)]
+        return hashlib.sha256(b"".join(parts)).hexdigest()
+
+    @property
     def version(self) -> str:
         """Changes whenever the answers might."""
-        digest = hashlib.sha256(
-            self.rules.text.encode() + self.turns.chain.tobytes() + self.turns.blend.tobytes()
-        )
-        return f"{FORMAT}-{digest.hexdigest()[:10]}" + ("+encoder" if self.encoder else "")
+        return f"{FORMAT}-{self.digest[:6]}{encoder.version()[:4]}" + ("+encoder" if self.encoder else "")
 
-    def with_rules(self, path: Path) -> Self:
+    def with_rules(self, path: Path | str) -> Self:
         """An edited copy of the rules replaces them. A file of only your own lines adds to them."""
-        own = read_rules(path)
+        own = read_rules(Path(path))
         if not WHOLE_RULES.search(own.text):
             own = replace(own, text=f"{own.text}\n{self.rules.text}")  # first, so that its line numbers hold
         return replace(self, rules=own)
@@ -59,6 +70,7 @@ class Model:
             "stem_weights": self.turns.weights,
             "blend": self.turns.blend,
             "chain": self.turns.chain,
+            "boundaries": self.boundaries,
             "genai_chain": self.turns.genai_chain,
             **{
                 f"{name}.{part}": array
@@ -105,6 +117,12 @@ def read_model(folder: Path) -> Model:
             raise TownVoiceError(f"{folder}: this model is from a newer TownVoice. Upgrade to use it.")
         with np.load(folder / ARRAYS, allow_pickle=False) as stored:
             arrays = dict(stored)
+        rules = read_rules(folder / RULES)
+        if about["format"] == 1:
+            # It has the lexical scorers and their rules. What weighs the structure is the bundled model's.
+            arrays["boundaries"] = plain_boundaries()
+            added = read_rules(BUNDLED / RULES).text.partition(STRUCTURE_RULES)[2]
+            rules = replace(rules, text=rules.text + STRUCTURE_RULES + added)
 
         def forest(name: str) -> Forest:
             return Forest(
@@ -125,7 +143,8 @@ def read_model(folder: Path) -> Model:
                 arrays["chain"],
                 arrays["genai_chain"],
             ),
-            read_rules(folder / RULES),
+            rules,
+            arrays["boundaries"],
             folder / ENCODER if about["encoder"] else None,
         )
     except (ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile) as error:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -11,9 +12,9 @@ from townvoice.remarks.arrays import Flags, Floats, Integers, shifted
 from townvoice.remarks.labelled import word_times
 from townvoice.remarks.phrases import Phrases
 from townvoice.remarks.words import WORD
+from townvoice.sentences import SENTENCE_END
 
-SENTENCE_END = re.compile(r"[.?!。？！…]['\"”’)\]]*\s")
-ABBREVIATIONS = frozenset({"mr", "mrs", "ms", "dr", "st", "rev", "prof"})
+SPACED_WORD = re.compile(r"\S+")
 OPENERS = ("Greeting", "Introduction", "Call", "Thanks")
 SHORTEST, USUAL, LONGEST = 3, 8, 24  # words
 NOTABLE_PAUSE = 1.0  # seconds
@@ -21,9 +22,13 @@ NOTABLE_PAUSE = 1.0  # seconds
 
 @dataclass(frozen=True)
 class Pieces:
+    """`words` are runs of letters or digits, as the lexical scorers read them. `positions` alone counts the
+    meeting's words as everything else does, split at white space."""
+
     words: Sequence[str]
     cues: Mapping[str, Integers]  # the words at which each list's phrases begin
     first: Integers  # each piece's first word
+    positions: Integers  # where each piece begins among the meeting's words, and where the last one ends
     segment: Integers  # the segment in which it begins
     offset: Integers  # and the character
     time: Floats
@@ -35,13 +40,25 @@ class Pieces:
     def sizes(self) -> Integers:
         return np.diff(self.first, append=len(self.words))
 
+    @cached_property
+    def lengths(self) -> Integers:
+        """How many of the meeting's words each piece holds."""
+        return np.diff(self.positions)
+
+    def means(self, by_word: Floats) -> Floats:
+        """Average a table with a row for each of the meeting's words over each piece."""
+        return np.asarray((np.add.reduceat(by_word, self.positions[:-1]).T / self.lengths).T)
+
     def holding(self, cue: str) -> Integers:
         """The pieces in which a phrase of this list begins."""
         return np.unique(np.searchsorted(self.first, self.cues.get(cue, self.first[:0]), side="right") - 1)
 
 
-def cut(segments: Sequence[Segment], phrases: Phrases) -> Pieces:
-    """The segments must hold at least one word."""
+def cut(segments: Sequence[Segment], phrases: Phrases, breaks: Flags | None = None) -> Pieces:
+    """Cut at sentences, marks, pauses and greetings, and before each of the meeting's words in `breaks`.
+
+    The segments must hold at least one letter or digit.
+    """
     text = " ".join(segment.text for segment in segments)
     found = list(WORD.finditer(text))
     words = [match[0].lower() for match in found]
@@ -64,7 +81,10 @@ def cut(segments: Sequence[Segment], phrases: Phrases) -> Pieces:
 
     sentence = np.zeros(len(words) + 1, dtype=bool)
     sentence[np.searchsorted(begins, [match.start() for match in SENTENCE_END.finditer(text)])] = True
-    sentence = sentence[:-1] & ~np.roll([word in ABBREVIATIONS for word in words], 1)
+    sentence = sentence[:-1]
+    spaced = np.array([match.start() for match in SPACED_WORD.finditer(text)])
+    position = np.searchsorted(spaced, begins, side="right") - 1
+    hinted = np.zeros(len(words), dtype=bool) if breaks is None else breaks[position]
 
     cues = phrases.find(words)
     opener = np.zeros(len(words), dtype=bool)
@@ -72,21 +92,25 @@ def cut(segments: Sequence[Segment], phrases: Phrases) -> Pieces:
         opener[cues.get(name, [])] = True
     # The fewest words that the piece before must have, for a new piece to begin at each word.
     needs = np.select(
-        [marked | sentence | (pause >= NOTABLE_PAUSE), opener, heads], [1, SHORTEST, USUAL], default=LONGEST
+        [marked | sentence | hinted | (pause >= NOTABLE_PAUSE), opener, heads],
+        [1, SHORTEST, USUAL],
+        default=LONGEST,
     )
-    first, begins_at = [0], [0]
-    for at, need in enumerate(needs.tolist()):
-        if at - first[-1] >= need and (space := text.rfind(" ", found[at - 1].end(), begins[at])) >= 0:
+    first, needed = [0], needs.tolist()
+    for at in (np.flatnonzero(np.diff(position)) + 1).tolist():
+        if at - first[-1] >= needed[at]:
             first.append(at)
-            begins_at.append(space + 1)
+    positions = np.array([0, *position[first[1:]], len(spaced)])
+    begins_at = spaced[positions[:-1]]
+    segment = np.searchsorted(segment_begins, begins_at, side="right") - 1
     times = word_times(segments, np.bincount(owner, minlength=len(segments)))
-    offset = np.maximum(np.array(begins_at) - segment_begins[owner[first]], 0)
     return Pieces(
         words,
         cues,
         np.array(first),
-        owner[first],
-        offset,
+        positions,
+        segment,
+        begins_at - segment_begins[segment],
         times[first],
         pause[first],
         marked[first],

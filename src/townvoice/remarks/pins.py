@@ -10,23 +10,15 @@ from townvoice.errors import TownVoiceError
 from townvoice.meeting import KINDS, ROLES, Kind
 from townvoice.remarks.arrays import Floats, Integers
 
-CHOICES: dict[str, Sequence[str]] = {
-    "section": KINDS,
-    "role": ROLES,
-    "kind": KINDS,
-    "remark": ("begins", "continues"),
-}
+CHOICES: dict[str, Sequence[str]] = {"section": KINDS, "role": ROLES, "kind": KINDS}
 
 
 @dataclass(frozen=True)
 class Pin:
-    """A known value for one turn. A role holds for all the turns of that turn's speaker.
-
-    `remark` says whether a public turn begins a remark, or continues that of the last public turn.
-    """
+    """A known value for one turn. A role holds for all the turns of that turn's speaker."""
 
     turn: int
-    field: Literal["section", "role", "kind", "remark"]
+    field: Literal["section", "role", "kind"]
     value: str
 
 
@@ -57,7 +49,7 @@ class Pinned:
                 role[speaker[pin.turn]] = public[speaker == speaker[pin.turn]] = value
             elif pin.field == "section":
                 section[pin.turn] = value
-            elif pin.field == "kind":
+            else:
                 public[pin.turn] = value > 0
                 section[pin.turn] = value or section[pin.turn]
         sections, roles = one_hot(section, len(KINDS)), one_hot(role, len(ROLES))

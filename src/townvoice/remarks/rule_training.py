@@ -1,6 +1,7 @@
 """Learning the rules' weights, and how far they should trust an encoder."""
 
 import atexit
+import re
 import shutil
 import tempfile
 from collections.abc import Sequence
@@ -11,7 +12,7 @@ import numpy as np
 
 from townvoice import psl
 from townvoice.meeting import KINDS
-from townvoice.remarks import atoms, encoder
+from townvoice.remarks import atoms, fine_tuned
 from townvoice.remarks.arrays import Floats, group_means
 from townvoice.remarks.inference import observe
 from townvoice.remarks.pins import one_hot
@@ -32,9 +33,9 @@ def with_encoder(name: str, lessons: Sequence[Lesson]) -> tuple[Path, list[Lesso
         for text, kind, sure in zip(lesson.texts, lesson.truth.kind, lesson.truth.sure, strict=False)
         if sure
     ]
-    encoder.fine_tune(name, [text for text, _ in taught], np.array([kind for _, kind in taught]), folder)
+    fine_tuned.fine_tune(name, [text for text, _ in taught], np.array([kind for _, kind in taught]), folder)
     return folder, [
-        replace(lesson, encoder=encoder.classify(folder, lesson.texts))
+        replace(lesson, encoder=fine_tuned.classify(folder, lesson.texts))
         if lesson.texts and lesson.fold == kept_back
         else lesson
         for lesson in lessons
@@ -52,21 +53,22 @@ def fit_rules(
     observed = [
         observe(
             lesson.evidence,
+            lesson.setting,
             model,
             genai=lesson.genai if at % 4 == 0 else None,
             encoder=lesson.encoder,
             held_out=own,
         )
         for at, (lesson, own) in enumerate(zip(lessons, held_out, strict=True))
+        if lesson.setting
     ]
-    kind, section, sure = (
-        np.concatenate([getattr(lesson.truth, part) for lesson in lessons])
-        for part in ("kind", "section", "sure")
-    )
+    verdicts = [lesson.verdict for lesson in lessons if lesson.verdict]
+    kind, weight = (np.concatenate([getattr(each, part) for each in verdicts]) for part in ("kind", "weight"))
+    section = np.concatenate([lesson.truth.section for lesson in lessons])
     variety = np.concatenate([lesson.evidence.variety for lesson in lessons])
     public = group_means(kind > 0, atoms.speaker_numbers(observed), variety + 1) > 0.5
     truth = {
-        "RemarkType": one_hot(np.where(sure, kind, -1), len(KINDS)),
+        "RemarkType": one_hot(kind, len(KINDS)),
         "Section": one_hot(section, len(KINDS)),
         "SpeakerRole": one_hot(public.astype(int), 2),
     }
@@ -74,7 +76,9 @@ def fit_rules(
     begin = (
         rules.program.weights
         if adapting
-        else [1.0 if "Signal(" in rule.text else 0.1 for rule in rules.program.rules]
+        else [
+            1.0 if re.search(r"Signal\(|Structure|Item", rule.text) else 0.1 for rule in rules.program.rules
+        ]
     )
     weights = psl.learn(
         atoms.ground(rules.program, observed),
@@ -82,6 +86,10 @@ def fit_rules(
         start=np.array(begin),
         pull=5 if adapting else 1,
         rounds=10,
-        importance={"RemarkType": 1, "Section": 0.1, "SpeakerRole": 0.1},
+        importance={
+            "RemarkType": weight[:, None],
+            "Section": 0.01,
+            "SpeakerRole": 0.003,
+        },
     )
     return rules.with_weights(weights)

@@ -6,8 +6,9 @@ from dataclasses import astuple, dataclass
 import numpy as np
 
 from townvoice.meeting import KINDS, Kind, Meeting, Remark
+from townvoice.remarks.arrays import commonest
 from townvoice.remarks.labelled import Labelled, Span
-from townvoice.remarks.truth import commonest, kinds, word_counts
+from townvoice.remarks.truth import kinds, word_counts
 
 
 @dataclass(frozen=True)

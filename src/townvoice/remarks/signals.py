@@ -86,7 +86,7 @@ def context(evidence: Evidence, scores: Floats) -> Floats:
 
 
 def blend_columns(evidence: Evidence, public: Floats) -> Floats:
-    """What corrects the trees' log odds by the span model's view, which reads the words in their order."""
+    """What corrects the trees' log odds by the structure's view, for long and short turns apart."""
     known = ~np.isnan(evidence.likeness + evidence.opening)
     long = np.minimum(evidence.variety / 30, 1)
     opinions = np.column_stack(

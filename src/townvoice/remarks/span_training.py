@@ -15,9 +15,9 @@ from townvoice.remarks.spans import OUTSIDE, QUESTIONS, SIDES, SpanModel, contex
 from townvoice.remarks.truth import Truth
 from townvoice.remarks.words import Vocabulary
 
-PLACES_PER_RUN = 3
+PLACES_PER_RUN = 6
 FAR_FROM_REMARKS = 300  # words
-FAR_SHARE = 0.35  # of the pieces that far away, the share that is learnt from
+FAR_SHARE = 0.2  # of the pieces that far away, the share that is learnt from
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,6 @@ class View:
     truth: Truth  # of its words
     changes: Integers  # the words at which the speaker is known to change
     labelled: Labelled
-    as_given: bool = True
     fold: int = 0
     weight: float = 1.0
 
@@ -82,8 +81,8 @@ def common_runs(views: Sequence[View], runs: Sequence[Integers], places_needed: 
 
 def fit_spans(
     views: Sequence[View], vocabulary: Vocabulary, start: SpanModel | None
-) -> tuple[SpanModel, list[Floats]]:
-    """The model, and its held-out answers for each view."""
+) -> tuple[dict[int, SpanModel], list[Floats]]:
+    """Return the scorer that never saw each fold, their mean as `ALL`, and each view's held-out answers."""
     runs = [word_runs(vocabulary.encode(view.pieces.words), len(vocabulary.words)) for view in views]
     known = start.runs if start else common_runs(views, runs, PLACES_PER_RUN)
     columns = np.vstack(
@@ -131,9 +130,12 @@ def fit_spans(
         )
         for question, task, trees, rate in zip(QUESTIONS, tasks, sizes, rates, strict=True)
     ]
-    model = SpanModel(
-        known,
-        np.column_stack([weights for weights, _ in linear]),
-        {question: forest for question, (forest, _) in zip(QUESTIONS, fitted, strict=True)},
-    )
-    return model, np.split(np.column_stack([score for _, score in fitted]), splits)
+    models = {
+        fold: SpanModel(
+            known,
+            np.column_stack([weights[fold] for weights, _ in linear]),
+            {question: forests[fold] for question, (forests, _) in zip(QUESTIONS, fitted, strict=True)},
+        )
+        for fold in linear[0][0]
+    }
+    return models, np.split(np.column_stack([score for _, score in fitted]), splits)

@@ -1,93 +1,37 @@
-"""Fitting a whole model: from nothing, or starting from another so that a few meetings already help."""
+"""Adapting a model to a town's own labelled meetings, so that a few of them already help."""
 
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import TypeVar
 
 import numpy as np
 
 from townvoice.errors import TownVoiceError
-from townvoice.meeting import KINDS, Turn
-from townvoice.remarks import encoder, turns
-from townvoice.remarks.captioning import as_captions
-from townvoice.remarks.evidence import gather
-from townvoice.remarks.fitting import FOLDS
+from townvoice.remarks import fine_tuned
+from townvoice.remarks.arrays import Floats
+from townvoice.remarks.chain import fit_chain
+from townvoice.remarks.fitting import ALL, FOLDS
 from townvoice.remarks.labelled import Labelled
+from townvoice.remarks.lessons import allowed_states, lesson_of, view_of
 from townvoice.remarks.model import Model
-from townvoice.remarks.phrases import Phrases
-from townvoice.remarks.pieces import cut
-from townvoice.remarks.pins import one_hot
 from townvoice.remarks.rule_training import fit_rules, with_encoder
-from townvoice.remarks.rulebook import Rulebook
 from townvoice.remarks.span_training import View, fit_spans
-from townvoice.remarks.truth import Truth, commonest, word_counts
-from townvoice.remarks.turn_training import Lesson, fit_turns, fit_wording
-from townvoice.remarks.words import Vocabulary
+from townvoice.remarks.structure import Structure, boundary_features, find_structure
+from townvoice.remarks.turn_training import fit_public, fit_turns, fit_wording
 
-PLACES_PER_WORD = 4
-SYNTHETIC_WEIGHT = 0.5
-Item = TypeVar("Item", View, Lesson)
+BOUNDARY_PULL = 10.0  # toward the starting weights
 
 
-def in_folds(
-    items: Sequence[Item], sources: Sequence[Labelled], sizes: Sequence[int], group: Callable[[Labelled], str]
-) -> list[Item]:
-    """Each item with its fold and weight. A group stays in one fold, and a large one counts for less."""
-    totals: Counter[str] = Counter()
-    for source, size in zip(sources, sizes, strict=True):
-        totals[group(source)] += size
-    loads, fold = [0.0] * FOLDS, {}
-    for name, total in totals.most_common():
-        fold[name] = loads.index(min(loads))
-        loads[fold[name]] += total**0.5 + 1
-    counts = Counter(group(source) for source in sources if not source.synthetic)
-    return [
-        replace(
-            item,
-            fold=fold[group(source)],
-            weight=SYNTHETIC_WEIGHT if source.synthetic else counts[group(source)] ** -0.5,
-        )
-        for item, source in zip(items, sources, strict=True)
-    ]
+def fit_boundaries(views: Sequence[View], structures: Sequence[Structure], start: Floats) -> Floats:
+    """Return the weights under which the labelled remarks are the likeliest way to cut these meetings."""
+    features = np.vstack([boundary_features(each.odds) for each in structures])
+    first = np.concatenate([np.arange(len(view.pieces.first)) == 0 for view in views])
+    return fit_chain(features, first, np.vstack([*map(allowed_states, views)]), start, BOUNDARY_PULL)
 
 
-def views_of(labelled: Labelled, phrases: Phrases, number: int) -> list[View]:
-    """The meeting as it is and, if it shows its changes of speaker, as captions too.
-
-    A synthetic meeting goes in once, mostly as captions.
-    """
-    segments, truth = turns.spoken(labelled.meeting.segments), Truth.of_words(labelled)
-    pieces = cut(segments, phrases)
-    view = View(segments, pieces, truth, pieces.first[pieces.marked], labelled)
-    if len(view.changes) * 500 < len(pieces.words) or (labelled.synthetic and number % 4 == 0):
-        return [view]
-    bare = as_captions(segments, np.random.default_rng(number))
-    bare_view = replace(view, segments=bare, pieces=cut(bare, phrases), as_given=False)
-    return [bare_view] if labelled.synthetic else [view, bare_view]
-
-
-def lesson(
-    labelled: Labelled, found: Sequence[Turn], vocabulary: Vocabulary, phrases: Phrases, readable: bool
-) -> Lesson:
-    sizes = word_counts(found)
-    genai = None
-    if labelled.genai:
-        by_word = np.repeat([KINDS.index(kind) for kind in labelled.genai], labelled.sizes)
-        genai = one_hot(commonest(by_word, sizes), len(KINDS))
-    truth = Truth.of_words(labelled).over(sizes)
-    if labelled.spans:
-        # A span takes in the chair's interruptions, so it does not say whose a few words inside it are.
-        truth = replace(truth, sure=truth.sure & ((truth.kind == 0) | (sizes >= 15)))
-    texts = [turn.text for turn in found] if readable else []
-    return Lesson(gather(found, vocabulary, phrases, ordered=labelled.ordered), truth, genai, texts)
-
-
-def fit(
-    meetings: Sequence[Labelled], rules: Rulebook, start: Model | None = None, encoder_name: str | None = None
-) -> Model:
+def adapt(meetings: Sequence[Labelled], start: Model, encoder_name: str | None = None) -> Model:
+    """Move each part of `start` as far as the labels call for, on the held-out scores of the one before."""
     if encoder_name:
-        encoder.check(encoder_name)
+        fine_tuned.check(encoder_name)
     if foreign := [each.meeting.name for each in meetings if each.meeting.language != "en"]:
         raise TownVoiceError(
             f"{foreign[0]}: this meeting is not in English, and the model knows no other. Leave it out."
@@ -95,48 +39,20 @@ def fit(
     meetings = [each for each in meetings if each.sizes.sum()]
     if not any(each.spans or any(turn.kind != "other" for turn in each.utterances) for each in meetings):
         raise TownVoiceError("These meetings have no labelled public remark to learn from.")
-    phrases = rules.phrases
-    texts = [
-        (each.place, segment.text)
-        for each in meetings
-        if not each.synthetic
-        for segment in each.meeting.segments
-    ]
-    vocabulary = start.vocabulary if start else Vocabulary.gather(texts, phrases.words, PLACES_PER_WORD)
 
-    def group(labelled: Labelled) -> str:
-        """What is held out: a town when learning about all towns, a meeting when learning about one."""
-        return labelled.meeting.name if start else labelled.place
-
-    views = [view for at, each in enumerate(meetings) if each.ordered for view in views_of(each, phrases, at)]
-    views = in_folds(
-        views, [view.labelled for view in views], [len(view.pieces.words) for view in views], group
-    )
-    span_model, answers = fit_spans(views, vocabulary, start.spans if start else None)
-
+    views = [view_of(each, start.rules.phrases, at % FOLDS) for at, each in enumerate(meetings)]
+    spans, lexical = fit_spans(views, start.vocabulary, start.spans)
+    structures = [find_structure(view.segments, start, own) for view, own in zip(views, lexical, strict=True)]
+    boundaries = fit_boundaries(views, structures, start.boundaries)
     lessons = [
-        lesson(
-            view.labelled, turns.recover(view.segments, view.pieces, own), vocabulary, phrases, view.as_given
-        )
-        for view, own in zip(views, answers, strict=True)
+        lesson_of(view, replace(structure, boundaries=boundaries), start)
+        for view, structure in zip(views, structures, strict=True)
     ]
-    word_sets = [each for each in meetings if not each.ordered]
-    lessons += [lesson(each, each.utterances, vocabulary, phrases, False) for each in word_sets]
-    sources = [view.labelled for view in views] + word_sets
-    lessons = in_folds(lessons, sources, [len(each.truth.kind) for each in lessons], group)
-    weights, scores = fit_wording(lessons, len(vocabulary.words), start.turns if start else None)
-    if not start:
-        # Wording scores run differently in a town that they know, and later stages must be ready for both.
-        by_meeting = in_folds(lessons, sources, [1] * len(lessons), lambda source: source.meeting.name)
-        refolded = [replace(own, fold=other.fold) for own, other in zip(lessons, by_meeting, strict=True)]
-        weights, familiar = fit_wording(refolded, len(vocabulary.words), None)
-        counts = Counter(each.place for each in meetings if not each.synthetic)
-        known = [at for at, each in enumerate(sources) if not each.synthetic and counts[each.place] >= FOLDS]
-        lessons += [lessons[at] for at in known]
-        scores += [familiar[at] for at in known]
-    turn_model, held_out = fit_turns(lessons, weights, scores, start.turns if start else None)
-    tuned = start.encoder if start else None
+    weights, scores = fit_wording(lessons, len(start.vocabulary.words), start.turns)
+    forests, odds = fit_public(lessons, scores, start.turns)
+    turns, held_out = fit_turns(lessons, scores, odds, weights[ALL], forests[ALL], start.turns)
+    tuned = start.encoder
     if encoder_name:
         tuned, lessons = with_encoder(encoder_name, lessons)
-    rules = fit_rules(rules, lessons, turn_model, held_out, adapting=bool(start))
-    return Model(vocabulary, span_model, turn_model, rules, tuned)
+    rules = fit_rules(start.rules, lessons, turns, held_out, adapting=True)
+    return replace(start, spans=spans[ALL], turns=turns, rules=rules, boundaries=boundaries, encoder=tuned)

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from townvoice.meeting import KINDS, Turn
-from townvoice.remarks.arrays import Flags, Integers
+from townvoice.remarks.arrays import Flags, Integers, commonest
 from townvoice.remarks.assembly import group_turns
 from townvoice.remarks.labelled import Labelled, word_times
 from townvoice.remarks.spans import OUTSIDE
@@ -29,7 +29,7 @@ class Truth:
     def of_words(cls, labelled: Labelled) -> Self:
         if utterances := labelled.utterances:
             remark = np.full(len(utterances), OUTSIDE)
-            for number, group in enumerate(group_turns(utterances, {})):
+            for number, group in enumerate(labelled.remarks or group_turns(utterances)):
                 remark[group[0] : group[-1] + 1] = number
             columns = (
                 kinds(utterances),
@@ -65,15 +65,3 @@ def kinds(turns: Sequence[Turn], field: str = "kind") -> Integers:
 
 def word_counts(turns: Sequence[Turn]) -> Integers:
     return np.array([len(WORD.findall(turn.text)) for turn in turns], dtype=np.int64)
-
-
-def commonest(values: Integers | Flags, sizes: Integers) -> Integers:
-    """The commonest value in each stretch; 0 in one of no words."""
-    distinct, codes = np.unique(values, return_inverse=True)
-    pairs, counts = np.unique(
-        np.repeat(np.arange(len(sizes)), sizes) * len(distinct) + codes, return_counts=True
-    )
-    stretch, code = np.divmod(pairs[np.argsort(counts, kind="stable")], max(len(distinct), 1))
-    result = np.zeros(len(sizes), dtype=np.int64)
-    result[stretch] = distinct[code]  # the last write wins, and that is the largest count
-    return result

@@ -7,25 +7,43 @@ import numpy as np
 from scipy import sparse
 
 from townvoice.remarks import signals
-from townvoice.remarks.arrays import Flags, Floats, shifted, since, until
+from townvoice.remarks.arrays import Flags, Floats, Integers, shifted, since, until
 from townvoice.remarks.chain import STATES, fit_chain
 from townvoice.remarks.evidence import Evidence
 from townvoice.remarks.fitting import Task, fit_forest, fit_linear, regress
+from townvoice.remarks.setting import Setting
 from townvoice.remarks.signals import QUESTIONS, TurnModel
 from townvoice.remarks.truth import UNKNOWN, Truth
+from townvoice.trees import Forest
 
 PULLS = (2, 2, 2, 0.7, 0.7, 0.7, 10)  # toward the starting weights, for each of the questions
+# In a new town the structure knows best, so a model for all towns is held close to it. One town's own
+# meetings may move it much further.
+BLEND_PULL, CHAIN_PULL, TOWN_BLEND_PULL, TOWN_CHAIN_PULL = 500, 300, 5, 2
+MOSTLY_STRUCTURE = np.tile([0, -0.88, 0.95, 0], 4)  # for `blend_columns`: the trees keep an eighth
 LEEWAY = 6  # turns: where only remarks are labelled, their period may reach this far to either side
 
 
 @dataclass(frozen=True)
+class Verdict:
+    """What should be decided of each turn. A fragment of a remark sounds public, but is no remark."""
+
+    kind: Integers
+    weight: Floats
+
+
+@dataclass(frozen=True)
 class Lesson:
+    """A meeting's turns and their labels. One given only as sets of words has no setting, verdict or texts."""
+
     evidence: Evidence
-    truth: Truth  # of its turns
+    truth: Truth
     genai: Floats | None
-    texts: Sequence[str]  # for an encoder; none for a set of words or a second view of the same meeting
-    fold: int = 0
-    weight: float = 1.0
+    fold: int
+    weight: float
+    setting: Setting | None = None
+    verdict: Verdict | None = None
+    texts: Sequence[str] = ()  # for a fine-tuned encoder
     encoder: Floats | None = None
 
 
@@ -77,48 +95,66 @@ def task_for(lessons: Sequence[Lesson], question: str) -> Task:
 
 def fit_wording(
     lessons: Sequence[Lesson], vocabulary_size: int, start: TurnModel | None
-) -> tuple[Floats, list[Floats]]:
-    """The regressions' weights, and each lesson's held-out scores."""
+) -> tuple[dict[int, Floats], list[Floats]]:
+    """Return the regressions' weights by fold, and each lesson's held-out scores."""
     rows = sparse.vstack([stem_rows(lesson.evidence, vocabulary_size) for lesson in lessons], format="csr")
     begin = start.weights if start else np.zeros((rows.shape[1], len(QUESTIONS)), np.float32)
     fits = [
         fit_linear(rows, task_for(lessons, question), begin[:, at], pull)
         for at, (question, pull) in enumerate(zip(QUESTIONS, PULLS, strict=True))
     ]
-    weights, scores = map(np.column_stack, zip(*fits, strict=True))
+    weights = {fold: np.column_stack([own[fold] for own, _ in fits]) for fold in fits[0][0]}
+    scores = np.column_stack([own for _, own in fits])
     return weights, np.split(scores, np.cumsum([len(lesson.truth.kind) for lesson in lessons])[:-1])
 
 
-def fit_turns(
-    lessons: Sequence[Lesson], weights: Floats, scores: Sequence[Floats], start: TurnModel | None
-) -> tuple[TurnModel, list[tuple[Floats, Floats]]]:
-    """The model, and for each lesson its wording scores and held-out log odds of being public."""
-    splits, task = np.cumsum([len(own) for own in scores])[:-1], task_for(lessons, "public")
+def fit_public(
+    lessons: Sequence[Lesson], scores: Sequence[Floats], start: TurnModel | None
+) -> tuple[dict[int, Forest], list[Floats]]:
+    """Return the trees by fold, and for each lesson their held-out log odds that a turn is public."""
     features = np.vstack(
         [signals.context(lesson.evidence, own) for lesson, own in zip(lessons, scores, strict=True)]
     )
-    forest, odds = fit_forest(
+    task = task_for(lessons, "public")
+    forests, odds = fit_forest(
         features, task, start.forest if start else None, 15 if start else 120, learning_rate=0.07
     )
-    unblended = np.split(odds, splits)
+    return forests, np.split(odds, np.cumsum([len(own) for own in scores])[:-1])
 
+
+def fit_turns(
+    lessons: Sequence[Lesson],
+    scores: Sequence[Floats],
+    unblended: Sequence[Floats],
+    weights: Floats,
+    forest: Forest,
+    start: TurnModel | None,
+) -> tuple[TurnModel, list[tuple[Floats, Floats]]]:
+    """Fit the blend and the chains on the held-out scores of `fit_wording` and `fit_public`.
+
+    The lessons must have settings.
+    Returns the whole scorer, and for each lesson its wording scores and blended log odds.
+    """
+    verdicts = [lesson.verdict for lesson in lessons if lesson.verdict]
     blend_rows = [
         signals.blend_columns(lesson.evidence, own) for lesson, own in zip(lessons, unblended, strict=True)
     ]
-    blend = start.blend if start else np.zeros(blend_rows[0].shape[1])
+    blend = start.blend if start else MOSTLY_STRUCTURE
     blend = regress(
         sparse.csr_array(np.vstack(blend_rows)),
-        task.truth,
-        task.weight,
+        np.concatenate([1.0 * (verdict.kind > 0) for verdict in verdicts]),
+        np.concatenate([verdict.weight for verdict in verdicts]),
         blend,
-        20 if start else 1,
+        TOWN_BLEND_PULL if start else BLEND_PULL,
         100,
-        odds,
+        np.concatenate(unblended),
     )
     public = [own + columns @ blend for own, columns in zip(unblended, blend_rows, strict=True)]
 
     held_out: list[tuple[Floats, Floats]] = list(zip(scores, public, strict=True))
-    chain = fit_sections(lessons, held_out, start.chain if start else None, pull=10 if start else 0.5)
+    chain = fit_sections(
+        lessons, held_out, start.chain if start else None, pull=TOWN_CHAIN_PULL if start else CHAIN_PULL
+    )
     genai_chain = start.genai_chain if start else fit_genai_sections(lessons, held_out, chain)
     return TurnModel(weights, forest, blend, chain, genai_chain), held_out
 
@@ -136,12 +172,13 @@ def fit_sections(
     ])  # fmt: skip
     first = np.concatenate([np.arange(len(lesson.truth.kind)) == 0 for lesson in lessons])
     allowed = np.vstack([allowed_sections(lesson.truth) for lesson in lessons])
+    prior = np.vstack([lesson.setting.section_prior for lesson in lessons if lesson.setting])
     weights = np.zeros((features.shape[1], STATES * STATES))
     if start is None:
-        weights[0] = -4 * (1 - np.eye(STATES)).ravel()
+        weights[0] = -2 * (1 - np.eye(STATES)).ravel()
     else:
         weights[: len(start)] = start
-    return fit_chain(features, first, allowed, weights, pull)
+    return fit_chain(features, first, allowed, weights, pull, prior)
 
 
 def fit_genai_sections(
