@@ -9,7 +9,7 @@ from townvoice.meeting import Meeting
 from townvoice.readers.captions import Cue, cue_segments, without_markup
 from townvoice.readers.gda import read_gda
 from townvoice.readers.japanese import read_minutes_json
-from townvoice.readers.limits import MAX_VALUES, check_count
+from townvoice.readers.limits import MAX_SEGMENTS, MAX_VALUES, check_count
 from townvoice.readers.source import Source
 from townvoice.readers.times import FRAMES_PER_SECOND, clock_seconds
 from townvoice.readers.voices import speaker_label
@@ -30,6 +30,7 @@ def xml_meetings(source: Source) -> list[Meeting]:
         if root.tag == "tt":
             element.attrib = {name.rpartition("}")[2]: value for name, value in element.items()}
     if root.tag in CAPTIONS:
+        check_count(sum(element.tag in ("p", "text") for element in root.iter()), MAX_SEGMENTS, "cues")
         cues = [cue for cue in CAPTIONS[root.tag](root) if cue.lines]
         return [Meeting(source.name, tuple(cue_segments(cues)))]
     if root.tag == "gda":
