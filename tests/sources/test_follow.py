@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from tests.sources.portal import Reply, rss
 from townvoice.errors import TownVoiceError
-from townvoice.library.adding import Outcome
+from townvoice.library.adding import Outcome, visits
 from townvoice.library.adding import follow as following
 from townvoice.library.models import Meeting, Source, Status
 from townvoice.sources.selection import Selection
@@ -44,7 +44,7 @@ def test_a_failing_source_stops_no_other_and_recovers(portal, archive):
     assert statuses() == ["listed", "analysed"]
     assert [source.health for source in following.find_sources()] == ["failing", "ok"]
     portal.routes["/feed"] = rss()
-    assert following.visit(following.find_sources(["otherton"])[0]).source.health == "ok"
+    assert visits.visit(following.find_sources(["otherton"])[0]).source.health == "ok"
 
 
 @pytest.mark.parametrize(
@@ -72,7 +72,7 @@ def test_a_meeting_without_a_recording_is_retried_for_a_time(portal):
     portal.routes["/v1/lark/events"] = [{"EventId": 1, "EventBodyName": "Council", "EventDate": "2024-03-19"}]
     following.follow(f"{portal.url}/v1/lark/events", TOWN)
     assert synced() == synced() == statuses() == ["no recording"]
-    Meeting.objects.update(added_at=timezone.now() - 2 * following.PATIENCE)
+    Meeting.objects.update(added_at=timezone.now() - 2 * visits.PATIENCE)
     assert (synced(), synced(retry_all=True)) == ([], ["no recording"])
 
 

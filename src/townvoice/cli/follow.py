@@ -32,7 +32,7 @@ from townvoice.errors import TownVoiceError
 
 if TYPE_CHECKING:
     from townvoice.library.adding import Outcome
-    from townvoice.library.adding.follow import Visit
+    from townvoice.library.adding.visits import Visit
 
 commands = typer.Typer()
 SOURCE_FIELDS = (
@@ -150,7 +150,7 @@ def sync(
 
 def _outcomes(events: Iterable[Visit | Outcome]) -> Iterator[Outcome]:
     """Tells of each source. A meeting with no recording yet is no failure, and is only counted."""
-    from townvoice.library.adding.follow import Visit
+    from townvoice.library.adding.visits import Visit
 
     unrecorded = []
     for event in events:

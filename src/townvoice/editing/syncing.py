@@ -12,7 +12,7 @@ from django.utils import timezone
 from townvoice.editing.models import Schedule
 from townvoice.library import jobs
 from townvoice.library.adding import follow as following
-from townvoice.library.adding import sync_lock
+from townvoice.library.adding import sync_lock, visits
 from townvoice.library.models import Source
 from townvoice.library.store.transactions import writing
 
@@ -62,7 +62,7 @@ def sync_source(id: int) -> None:
         source := Source.objects.filter(pk=id).first()
     ):
         return
-    visit = following.visit(source)
+    visit = visits.visit(source)
     _update(id, report=_report(visit))
     is_finished = False
     with suppress(sync_lock.BusyError), sync_lock.alone():
@@ -74,7 +74,7 @@ def sync_source(id: int) -> None:
         _update(id, due_at=timezone.now())
 
 
-def _fetch(visit: following.Visit) -> bool:
+def _fetch(visit: visits.Visit) -> bool:
     """Fetch meetings until the turn is over. Returns whether the rest can wait for the next regular sync."""
     source, turn_ends = visit.source, monotonic() + TURN_SECONDS
     for listing in visit.due:
@@ -96,7 +96,7 @@ def _update(id: int, **fields: object) -> bool:
         return bool(Schedule.objects.filter(pk=id).update(**fields))
 
 
-def _report(visit: following.Visit) -> str:
+def _report(visit: visits.Visit) -> str:
     lines = list(visit.warnings)
     if not visit.listed and not visit.source.error:
         lines.append("It lists no meeting that fits.")

@@ -1,41 +1,23 @@
 """Followed channels and portals: `follow` one once, and `sync` brings in whatever is new."""
 
-import datetime
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from django.db.models import Count, QuerySet
-from django.utils import timezone
+from django.db.models import Count
 
 from townvoice import speech
 from townvoice.errors import TownVoiceError
 from townvoice.library.adding import batch as adding
 from townvoice.library.adding import sync_lock
-from townvoice.library.adding.describing import described
+from townvoice.library.adding.visits import Visit, entry_for, meetings_of, record, visit
 from townvoice.library.analysing.settings import Listening
 from townvoice.library.entries import Entry
-from townvoice.library.models import Meeting, Source, Status
+from townvoice.library.models import Source, Status
 from townvoice.library.store.towns import checked_slug, ensure_town, forget_empty_towns, matching_towns
 from townvoice.library.store.transactions import writing
 from townvoice.sources import Listing, collect
 from townvoice.sources.selection import Selection
 from townvoice.sources.web import UnavailableError, shown
-
-SETTLED = (Status.ANALYSED, Status.DUPLICATE, Status.REMOVED)
-BATCH = 500  # SQLite limits the values in one query
-# How long a meeting that lists no recording is still looked into at every sync.
-PATIENCE = datetime.timedelta(days=90)
-
-
-@dataclass(frozen=True, slots=True)
-class Visit:
-    """What came of reading one source's list. `source.error` says why, if it could not be read."""
-
-    source: Source
-    listed: Sequence[Listing] = ()
-    passed_over: Sequence[Listing] = ()
-    due: Sequence[Listing] = ()  # still to be fetched, newest first
-    warnings: Sequence[str] = ()  # why the list is not whole
 
 
 def follow(
@@ -50,7 +32,7 @@ def follow(
     except UnavailableError as error:  # the address may well be right, and `sync` will try again
         found = error
     with writing():
-        return _record(save_source(url, town, body=body, place_code=place_code, selection=selection), found)
+        return record(save_source(url, town, body=body, place_code=place_code, selection=selection), found)
 
 
 def save_source(url: str, town: str, *, body: str = "", place_code: str = "", selection: Selection) -> Source:
@@ -74,7 +56,7 @@ def save_source(url: str, town: str, *, body: str = "", place_code: str = "", se
 def unfollow(source: Source) -> None:
     """Stop following a source. Its meetings stay in the library, but for those never tried."""
     with writing():
-        _meetings(source).filter(status=Status.LISTED).delete()
+        meetings_of(source).filter(status=Status.LISTED).delete()
         source.delete()
         forget_empty_towns()
 
@@ -96,8 +78,8 @@ def find_sources(names: Sequence[str] = ()) -> list[Source]:
 
 def source_row(source: Source) -> dict[str, object]:
     """A source's health and what has become of its meetings."""
-    counts = dict(_meetings(source).values_list("status").annotate(Count("pk")))
-    latest = _meetings(source).filter(status=Status.ANALYSED).order_by("-date").first()
+    counts = dict(meetings_of(source).values_list("status").annotate(Count("pk")))
+    latest = meetings_of(source).filter(status=Status.ANALYSED).order_by("-date").first()
     return {
         "id": source.pk,
         "town": source.town.name,
@@ -112,28 +94,6 @@ def source_row(source: Source) -> dict[str, object]:
         "url": shown(source.url),
         "error": source.error,
     }
-
-
-def visit(source: Source, *, retry_all: bool = False) -> Visit:
-    """Read a source's list and record what it lists. A failure is recorded, not raised."""
-    selection = Selection(
-        tuple(source.match.splitlines()),
-        tuple(source.exclude.splitlines()),
-        source.since,
-        source.until,
-        source.min_minutes,
-        source.town.name,
-    )
-    known = set(_meetings(source).values_list("external_id", flat=True))
-    found: collect.Catalogue | TownVoiceError
-    try:
-        found = collect.catalogue(source.url, selection, known=known)
-    except TownVoiceError as error:
-        found = error
-    with writing():
-        # It may have been unfollowed while its list was read.
-        is_followed = Source.objects.filter(pk=source.pk).exists()
-        return _record(source, found, retry_all) if is_followed else Visit(source)
 
 
 def sync(
@@ -151,17 +111,17 @@ def sync(
         entries: list[Entry] = []
         for source in find_sources() if sources is None else sources:
             yield (visited := visit(source, retry_all=retry_all))
-            entries += [_entry(source, listing) for listing in visited.due[:limit]]
+            entries += [entry_for(source, listing) for listing in visited.due[:limit]]
         yield from adding.add(entries, jobs=jobs, cluster=cluster, listening=listening, progress=progress)
 
 
 def fetch(source: Source, listing: Listing) -> None:
     """Bring in one of a source's meetings. A failure is recorded on the meeting, not raised."""
-    list(adding.add([_entry(source, listing)]))
+    list(adding.add([entry_for(source, listing)]))
 
 
 def is_untried(source: Source, listing: Listing) -> bool:
-    return _meetings(source).filter(external_id=listing.id, status=Status.LISTED).exists()
+    return meetings_of(source).filter(external_id=listing.id, status=Status.LISTED).exists()
 
 
 def _checked(url: str, town: str, selection: Selection) -> str:
@@ -176,51 +136,3 @@ def _same_url(typed: str, url: str) -> bool:
     return typed.split("://", 1)[-1].rstrip("/") in (
         one.split("://", 1)[-1].rstrip("/") for one in (url, shown(url))
     )
-
-
-def _meetings(source: Source) -> QuerySet[Meeting]:
-    return Meeting.objects.filter(source=source)
-
-
-def _entry(source: Source, listing: Listing) -> Entry:
-    return Entry(listing, source.town.name, source.body, source_id=source.pk)
-
-
-def _forget_unwanted(source: Source, passed_over: Sequence[Listing]) -> None:
-    """Untried meetings that changed filters leave out. One that merely left the feed is still a known one."""
-    unwanted = {listing.id for listing in passed_over}
-    first, last = source.since or datetime.date.min, source.until or datetime.date.max
-    untried = _meetings(source).filter(status=Status.LISTED).values_list("pk", "external_id", "town", "date")
-    doomed = [
-        pk
-        for pk, identity, town, date in untried
-        if identity in unwanted or town != source.town.pk or not first <= (date or first) <= last
-    ]
-    for start in range(0, len(doomed), BATCH):
-        Meeting.objects.filter(pk__in=doomed[start : start + BATCH]).delete()
-
-
-def _record(source: Source, found: collect.Catalogue | TownVoiceError, retry_all: bool = False) -> Visit:
-    source.checked_at = timezone.now()
-    if isinstance(found, TownVoiceError):
-        source.error = str(found)
-        source.save(update_fields=["checked_at", "error"])
-        return Visit(source)
-    source.platform, source.succeeded_at, source.error = found.platform, source.checked_at, ""
-    source.save(update_fields=["checked_at", "error", "platform", "succeeded_at"])
-    _forget_unwanted(source, found.passed_over)
-    rows = Meeting.objects.filter(town=source.town).only("external_id", "status", "added_at", "source")
-    known = {row.external_id: row for row in rows}
-    untried, again = [], []
-    for listing in found.listings:
-        if listing.id not in known:
-            known[listing.id] = described(_entry(source, listing), listing.id, "")
-            known[listing.id].save()
-        row = known[listing.id]
-        has_lapsed = row.status == Status.NO_RECORDING and source.checked_at - row.added_at > PATIENCE
-        if row.status == Status.LISTED:
-            untried.append(listing)
-        elif row.status not in SETTLED and (retry_all or listing.media_url or not has_lapsed):
-            again.append(listing)
-    # Those never tried go first, so that under a limit the failures cannot crowd them out.
-    return Visit(source, found.listings, found.passed_over, untried + again, found.warnings)
