@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from townvoice.salience import Salience
     from townvoice.topics import Taxonomy
 
-VERSION = 2  # raise it when a stage stores something new
+VERSION = 3  # raise it when a stage stores something new
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,10 @@
 """How many people spoke for and against each item."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 
-from townvoice.meeting import Meeting, Stance
+from townvoice.meeting import Meeting
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,19 +27,28 @@ def tally(meeting: Meeting, people: Sequence[Hashable] | None = None) -> list[Ta
     `people` has a key for each remark, and remarks with equal keys are one person's. By default those are the
     remarks whose speakers gave the same full name. Someone who took two different sides counts as mixed.
     """
-    sides: list[dict[Hashable, set[Stance]]] = [defaultdict(set) for _ in meeting.items]
-    for remark, person in zip(meeting.remarks, people or people_by_name(meeting), strict=True):
-        if remark.item is not None:
-            sides[remark.item][person] |= {remark.stance} - {"none", "unclear"}
-    counts = (Counter(map(_side_of_person, by_person.values())) for by_person in sides)
-    return [Tally(count["for"], count["against"], count["mixed"], count["unclear"]) for count in counts]
+    people = people or [person_named(remark.name) or at for at, remark in enumerate(meeting.remarks)]
+    spoken = list(zip(people, meeting.remarks, strict=True))
+    return [
+        tally_of((person, remark.stance) for person, remark in spoken if remark.item == at)
+        for at in range(len(meeting.items))
+    ]
 
 
-def people_by_name(meeting: Meeting) -> list[Hashable]:
-    """Return a key for each remark. A first name alone does not show that two speakers are one person."""
-    names = [(remark.name or "").casefold().split() for remark in meeting.remarks]
-    return [(name[0], name[-1]) if len(name) > 1 else at for at, name in enumerate(names)]
+def tally_of(remarks: Iterable[tuple[Hashable, str]]) -> Tally:
+    """Return the tally of one item, given the person and the side of each remark on it."""
+    sides: dict[Hashable, set[str]] = defaultdict(set)
+    for person, side in remarks:
+        sides[person] |= {side} - {"none", "unclear"}
+    count = Counter(map(_side_of_person, sides.values()))
+    return Tally(count["for"], count["against"], count["mixed"], count["unclear"])
 
 
-def _side_of_person(sides: set[Stance]) -> Stance:
+def person_named(name: str | None) -> tuple[str, str] | None:
+    """Return a key for a full name. A first name alone does not show that two speakers are one person."""
+    parts = (name or "").casefold().split()
+    return (parts[0], parts[-1]) if len(parts) > 1 else None
+
+
+def _side_of_person(sides: set[str]) -> str:
     return "mixed" if len(sides) > 1 else next(iter(sides), "unclear")

@@ -66,8 +66,7 @@ def _time_the_agenda() -> None:
     meeting = Meeting.objects.filter(title=SHOWPIECE.stem).first()
     if meeting and not meeting.agenda.exists():
         for position, (title, start) in enumerate(AGENDA_ITEMS.items()):
-            item = meeting.agenda.create(position=position, title=title, original=title, start=start)
-            meeting.remarks.filter(start__gte=start).update(agenda_item=item)
+            meeting.agenda.create(position=position, title=title, original=title, start=start)
 
 
 def open_demo_site(port: int | None = None) -> "Site":

@@ -94,7 +94,7 @@ def remarks(filters: Filters = ANY, *, editor: bool = False) -> QuerySet[Remark]
         found = found.filter(kind=filters.kind)
     if speaker := speaker_filter(filters, editor):
         found = found.filter(Q(name__icontains=speaker) | Q(speaker__icontains=speaker))
-    return found.select_related("meeting__town", "agenda_item").order_by("-key")
+    return found.select_related("meeting__town", "item", "spoken_in").order_by("-key")
 
 
 def speaker_filter(filters: Filters, editor: bool) -> str:

@@ -11,7 +11,7 @@ from townvoice.revision.fixes import is_held, of_action
 from townvoice.revision.hiding import editors_masks, redacted_words, resembles, telling
 from townvoice.revision.revised import Revised
 from townvoice.revision.settling import remark_of
-from townvoice.revision.words import overlap
+from townvoice.revision.words import overlap, token_spans
 from townvoice.spans import Span, clip, merge
 
 Masks = Sequence[Sequence[int]]  # [start, end] pairs in one text
@@ -64,6 +64,14 @@ class Masking:
         if remark.turns in self.withheld or not (parts := _name_parts([remark.name or ""])):
             return None if remark.turns in self.withheld else remark.name
         return None if self._gives_away(parts, remark.turns) else remark.name
+
+    def written(self, text: str, turns: range) -> str:
+        """Mask, in a text about these turns such as an item's title, the words that editors have hidden."""
+        hidden = self._withheld_names.union(
+            *(words for words, where in self._redactions if where is None or not where.isdisjoint(turns))
+        )
+        spans = [(start, end) for start, end in token_spans(text) if text[start:end].lower() in hidden]
+        return privacy.withhold(text, _joined(text, spans))
 
     @cached_property
     def speakers(self) -> list[str | None]:

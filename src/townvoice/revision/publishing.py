@@ -8,8 +8,10 @@ from townvoice import privacy
 from townvoice.meeting import CUT, Meeting, Remark
 from townvoice.revision.fixes import LABELS, of_action, quote_digest
 from townvoice.revision.masking import Masking, Masks, excerpt
+from townvoice.revision.published_items import PublishedItem, publish_items
 from townvoice.revision.revised import Revised
 from townvoice.revision.settling import fixed_remarks
+from townvoice.revision.spoken import Spoken
 from townvoice.revision.words import overlap
 from townvoice.spans import Span
 
@@ -25,6 +27,7 @@ class PublishedRemark:
     nameless_gist: str | None
     first_word: int  # its position among the words as first read
     last_word: int
+    stance_start: float | None  # when the evidence for its side is spoken
     withheld: bool
     verified: bool
     corrected: bool
@@ -38,6 +41,7 @@ class Published:
     name_masks: Sequence[Sequence[Span]]  # hidden as well in bulk outputs
     speakers: Sequence[str | None]
     remarks: Sequence[PublishedRemark]
+    items: Sequence[PublishedItem]
     held: bool  # everything is hidden, until an editor has looked at a new transcript
     checked: bool
 
@@ -56,7 +60,7 @@ def publish(meeting: Meeting, revised: Revised, found: privacy.Masks) -> Publish
         for fix in of_action(revised.fixes, *CORRECTING)
         for passage in fix.passages
     ]
-    remarks = []
+    remarks, spoken = [], Spoken(revised)
     for at, remark in enumerate(meeting.remarks):
         withheld, extent = (
             remark.turns in masking.withheld,
@@ -76,13 +80,17 @@ def publish(meeting: Meeting, revised: Revised, found: privacy.Masks) -> Publish
                 nameless.gist,
                 first_word=revised.places[extent[0]][0],
                 last_word=revised.places[extent[-1]][0],
+                stance_start=spoken.seconds(remark.stance_words.start) if remark.stance_words else None,
                 withheld=withheld,
                 verified=at in verified,
                 corrected=any(overlap(words, extent) for words in corrected),
             )
         )
     checked = any(not fix.lost for fix in of_action(revised.fixes, "check"))
-    return Published(masking.masks, masking.name_masks, masking.speakers, remarks, masking.held, checked)
+    items = publish_items(masking, spoken, both)
+    return Published(
+        masking.masks, masking.name_masks, masking.speakers, remarks, items, masking.held, checked
+    )
 
 
 def _masked(remark: Remark, meeting: Meeting, masks: Sequence[Masks], withheld: bool) -> Remark:

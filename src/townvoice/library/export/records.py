@@ -106,7 +106,7 @@ def meeting_row(meeting: Meeting) -> Row:
 def remark_rows(filters: Filters = ANY, *, names: bool = False) -> Iterator[Row]:
     """A meeting at a time, the oldest first."""
     for meeting in queries.meetings(filters).filter(remark_count__gt=0).reverse().iterator():
-        remarks = list(meeting.remarks.select_related("agenda_item"))
+        remarks = list(meeting.remarks.prefetch_related("item", "spoken_in"))
         # Someone who speaks twice may give their name only once.
         heard = defaultdict(set)
         for remark in remarks:
@@ -128,7 +128,7 @@ def remark_row(remark: Remark, *, names: bool = False, also: Iterable[str | None
     row |= {
         "meeting_id": remark.meeting.key,
         "topics": LIST_SEPARATOR.join(remark.topics),
-        "agenda_item": remark.agenda_item and remark.agenda_item.title,
+        "agenda_item": remark.agenda_item and remark.agenda_item.heading,
         "source_url": remark.meeting.play_link(remark.start),
         "checked": remark.verified,
     }

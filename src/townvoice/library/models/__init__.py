@@ -1,6 +1,7 @@
 """The tables. Whatever is called `text`, `name` or `gist` here is fit to publish; `original` is not."""
 
 from townvoice.library.models.edits import Action, Correction, Labelling
+from townvoice.library.models.items import Item
 from townvoice.library.models.meetings import (
     AgendaItem,
     Meeting,
@@ -17,6 +18,7 @@ __all__ = [
     "Action",
     "AgendaItem",
     "Correction",
+    "Item",
     "Labelling",
     "Meeting",
     "Remark",

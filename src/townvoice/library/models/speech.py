@@ -9,7 +9,8 @@ from typing import ClassVar
 from django.db import models
 
 from townvoice import meeting as plain
-from townvoice.library.models.meetings import AgendaItem, Meeting
+from townvoice.library.models.items import Item, read_words
+from townvoice.library.models.meetings import Meeting
 from townvoice.revision.masking import excerpt
 from townvoice.revision.places import Place
 from townvoice.revision.settling import remark_of
@@ -71,7 +72,7 @@ class Remark(models.Model):
     # The fields of `meeting.Remark` that are stored, each in the column of its name.
     ANALYSED = (
         "kind", "start", "end", "speaker", "name", "confidence", "text", "turns",
-        *plain.TOPIC_RANKS, "topic_confidence", "runner_up", "gist", "item", "stance", "stance_evidence",
+        *plain.TOPIC_RANKS, "topic_confidence", "runner_up", "gist", "stance", "stance_evidence",
     )  # fmt: skip
 
     id = models.TextField(primary_key=True)  # stable: see `published.find_remark`
@@ -89,10 +90,13 @@ class Remark(models.Model):
     third_topic = models.TextField(null=True)
     topic_confidence = models.FloatField(null=True)
     runner_up = models.TextField(null=True)
-    agenda_item = models.ForeignKey(AgendaItem, models.SET_NULL, null=True, related_name="remarks")
-    item = models.PositiveIntegerField(null=True)  # its position among the meeting's items
-    stance = models.TextField(default="none")
+    item = models.ForeignKey(Item, models.SET_NULL, null=True, related_name="remarks")  # what it is about
+    spoken_in = models.ForeignKey(Item, models.SET_NULL, null=True, related_name="remarks_heard")
+    stance = models.TextField(default="none")  # on that item's proposal
     stance_evidence = models.TextField(null=True)
+    stance_start = models.FloatField(null=True)  # when that evidence is spoken
+    stance_words = models.JSONField(null=True)  # its first and last positions among the meeting's words
+    checked = models.JSONField(default=list)  # which of "item" and "stance" a person has settled
     verified = models.BooleanField(default=False)  # an editor checked the words against the recording
     corrected = models.BooleanField(default=False)  # an editor changed something in it
     withheld = models.BooleanField(default=False)
@@ -120,10 +124,21 @@ class Remark(models.Model):
 
     topics = plain.Remark.topics
 
+    @property
+    def agenda_item(self) -> Item | None:
+        """The item that it is about or, if there is none, the one during which it was made."""
+        return self.item or self.spoken_in
+
+    @property
+    def stance_verified(self) -> bool:
+        return "stance" in self.checked
+
     def as_plain(self, turns: Sequence[plain.Turn]) -> plain.Remark:
         """Return it with its words, name and speaker unmasked, given the meeting's unmasked turns."""
         spoken = remark_of("", turns, self.turns)
         stored = {
             name: getattr(self, name) for name in set(self.ANALYSED) - {"text", "speaker", "turns", "name"}
         }
-        return replace(spoken, name=self.original_name, **stored)
+        stored |= {"stance_words": read_words(self.stance_words), "checked": frozenset(self.checked)}
+        item = self.item.position if self.item else None
+        return replace(spoken, name=self.original_name, item=item, **stored)

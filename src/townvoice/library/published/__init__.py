@@ -1,5 +1,6 @@
 """A stored meeting as anyone may see it."""
 
+from townvoice.library.published.items import Chapter, find_item
 from townvoice.library.published.view import (
     Quote,
     RelatedPassage,
@@ -10,4 +11,14 @@ from townvoice.library.published.view import (
     salience,
 )
 
-__all__ = ["Quote", "RelatedPassage", "Sentence", "View", "find_remark", "related_passages", "salience"]
+__all__ = [
+    "Chapter",
+    "Quote",
+    "RelatedPassage",
+    "Sentence",
+    "View",
+    "find_item",
+    "find_remark",
+    "related_passages",
+    "salience",
+]

@@ -9,6 +9,7 @@ from functools import cached_property
 from townvoice.errors import TownVoiceError
 from townvoice.library.folder import current_library
 from townvoice.library.models import Action, Meeting, Remark, Status, Transcript, Turn
+from townvoice.library.published.items import Chapter, chapters
 from townvoice.library.store.relating import index_pending
 from townvoice.library.store.transactions import snapshot
 from townvoice.privacy import MASK
@@ -57,7 +58,8 @@ class View:
         with snapshot():
             self.meeting = Meeting.objects.select_related("town").get(pk=meeting.pk)
             self.turns = list(Turn.objects.filter(meeting=meeting))
-            self.remarks = list(self.meeting.remarks.select_related("agenda_item"))
+            self.remarks = list(self.meeting.remarks.prefetch_related("item", "spoken_in"))
+            self.items = list(self.meeting.items.all())
             self.salience = salience(meeting)
             self._rewordings = list(self.meeting.corrections.filter(action=Action.WORDS, undone_at=None))
 
@@ -67,6 +69,11 @@ class View:
             Sentence(number, span, start, end, self.turns[span.turn].excerpt(span.start, span.end))
             for number, (span, start, end) in enumerate(_places(self.salience))
         ]
+
+    @cached_property
+    def chapters(self) -> list[Chapter]:
+        """Its items in order, each with the remarks that belong under it."""
+        return chapters(self.items, self.remarks)
 
     @cached_property
     def revised(self) -> Revised:
@@ -119,7 +126,7 @@ def salience(meeting: Meeting) -> Salience:
 
 def find_remark(id: str) -> Remark | Meeting | None:
     """The remark of that id, or the one it has since become part of; else its meeting, if that is known."""
-    remarks = Remark.objects.select_related("meeting__town", "agenda_item")
+    remarks = Remark.objects.select_related("meeting__town", "item", "spoken_in")
     if remark := remarks.filter(id=id).first():
         return remark
     key, _, word = id.partition("-")

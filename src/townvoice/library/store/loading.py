@@ -9,7 +9,7 @@ from townvoice import meeting as plain
 from townvoice.errors import TownVoiceError
 from townvoice.library.analysing.agendas import listed_agenda
 from townvoice.library.analysing.preparing import Earlier, Material
-from townvoice.library.models import Correction, Meeting, Remark, Transcript, Turn
+from townvoice.library.models import Correction, Item, Meeting, Remark, Transcript, Turn
 from townvoice.library.store.blobs import unpack_agenda, unpack_original
 from townvoice.library.store.results import load_results
 from townvoice.library.store.transactions import snapshot
@@ -25,6 +25,7 @@ class Stored:
     transcript: Transcript
     turns: list[Turn]
     remarks: list[Remark]  # withheld ones too
+    items: list[Item]
     log: list[Correction]  # undone entries too
 
     @cached_property
@@ -50,8 +51,9 @@ class Stored:
     def earlier(self) -> Earlier:
         meeting, turns = self.meeting, self.revised.turns
         remarks = tuple(remark.as_plain(turns) for remark in self.remarks)
+        items = tuple(item.as_plain() for item in self.items)
         analysed = plain.Meeting(
-            meeting.title, (), meeting.language, meeting.origin, turns, remarks, meeting.model
+            meeting.title, (), meeting.language, meeting.origin, turns, remarks, meeting.model, items
         )
         return Earlier(
             analysed,
@@ -74,5 +76,6 @@ def load(meeting: Meeting) -> Stored:
                 f"{meeting}: the library has no words for it. It may just have been removed."
             )
         now = transcript.meeting
-        remarks = Remark.everything.filter(meeting=now)
-        return Stored(now, transcript, list(now.turns.all()), list(remarks), list(now.corrections.all()))
+        remarks = list(Remark.everything.filter(meeting=now).prefetch_related("item"))
+        items = list(Item.everything.filter(meeting=now))
+        return Stored(now, transcript, list(now.turns.all()), remarks, items, list(now.corrections.all()))

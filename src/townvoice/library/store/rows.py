@@ -12,13 +12,15 @@ from townvoice import meeting as plain
 from townvoice.agenda import Agenda
 from townvoice.library.analysing.preparing import Prepared
 from townvoice.library.analysing.sketching import fingerprint, sketch
-from townvoice.library.models import Meeting, Remark, Sketch, Status, Transcript, Turn
+from townvoice.library.models import Item, Meeting, Remark, Sketch, Status, Transcript, Turn
 from townvoice.library.search.indexing import clear_index, meeting_keys, word_count, write_index
 from townvoice.library.store.blobs import pack_agenda, pack_original
 from townvoice.library.store.in_place import columns, write_rows
+from townvoice.library.store.items import item_rows
 from townvoice.library.store.relating import index_related
 from townvoice.library.store.remarks import remark_rows
 from townvoice.library.store.results import forget_results, keep_results
+from townvoice.library.store.tallies import set_tallies
 from townvoice.related import Passages
 from townvoice.related.store import UnreadableIndexError
 from townvoice.revision.masking import is_all_hidden
@@ -41,12 +43,16 @@ def store(meeting: Meeting, prepared: Prepared, *, afresh: bool = False) -> None
     `afresh` says that the analysis began from nothing, so that cached results which it did not use can go.
     """
     old_turns, old_remarks = list(meeting.turns.all()), list(Remark.everything.filter(meeting=meeting))
-    remarks = remark_rows(meeting, prepared.published.remarks, old_remarks)
+    old_items = list(Item.everything.filter(meeting=meeting))
+    items = item_rows(meeting, prepared, old_items)
+    remarks = remark_rows(meeting, prepared.published.remarks, items, old_remarks)
+    set_tallies(items, remarks)
     turns = _turn_rows(meeting, prepared, remarks)
     for turn, old in zip(turns, old_turns, strict=False):
         turn.pk = old.pk
     write_rows(Turn, old_turns, turns)
     write_rows(Remark, old_remarks, remarks, unique="key")
+    write_rows(Item, old_items, items)
     if _indexed(turns, remarks) != _indexed(old_turns, old_remarks):
         clear_index(meeting)
         write_index(meeting, turns, remarks)
@@ -79,6 +85,7 @@ def clear(meeting: Meeting) -> None:
     clear_index(meeting)
     Turn.objects.filter(meeting=meeting).delete()
     Remark.everything.filter(meeting=meeting).delete()
+    Item.everything.filter(meeting=meeting).delete()
     Sketch.objects.filter(meeting=meeting).delete()
     transaction.on_commit(partial(forget_results, meeting.key))
 

@@ -1,0 +1,48 @@
+"""A fictional meeting with a contested hearing that passes, and a permit that fails."""
+
+HEARING = (
+    ("Chair", "Good evening. I call this meeting of the city council to order. The clerk will call the roll."),
+    ("Clerk", "Member Alder, here. Member Birch, here. Member Cole, here. All are present, and we have a quorum."),
+    (
+        "Chair",
+        "That brings us to item 4, a public hearing on the rezoning of the Pellingham marmalade factory for "
+        "ninety apartments. May we have the staff report, please?",
+    ),
+    (
+        "Planner",
+        "Thank you, Madam Chair. The applicant asks to rezone the factory from industrial to residential use. "
+        "The planning commission heard the case last month, and staff recommends approval of the rezoning.",
+    ),
+    ("Chair", "Thank you. I now open the public hearing. Our first speaker is Odile Farthing."),
+    (
+        "SPEAKER_03",
+        "Good evening, council. My name is Odile Farthing and I live at 4127 Quillon Street. I am strongly "
+        "opposed to this rezoning. The apartments would bring traffic past the school every morning, and our "
+        "street cannot take it. I urge you to vote no on the rezoning. Thank you.",
+    ),
+    ("Chair", "Thank you. Our next speaker is Tobias Wren."),
+    (
+        "SPEAKER_04",
+        "Hello, my name is Tobias Wren, and I am a resident of the third ward. I strongly support this "
+        "rezoning. The factory has stood empty for years, and tenants like me need these apartments. Please "
+        "vote yes and approve the rezoning tonight. Thank you.",
+    ),
+    ("Chair", "Thank you. Seeing no other speakers, the public hearing is closed. Is there a motion?"),
+    ("Alder", "I move to approve the rezoning of the factory as presented."),
+    ("Birch", "Second."),
+    ("Chair", "All in favor say aye. Any opposed? The motion carries four to one, and the rezoning is approved."),
+    (
+        "Chair",
+        "Next is item 5, a permit for a car wash on Gannet Road. The clerk will read the title, and then we "
+        "will hear from staff.",
+    ),
+    (
+        "Planner",
+        "This is a conditional use permit for a car wash beside the creek. The applicant has not shown where "
+        "the water would drain, and the permit would run for ten years. I am happy to answer questions.",
+    ),
+    ("Cole", "I move to approve the permit for the car wash."),
+    ("Birch", "Second."),
+    ("Chair", "All in favor say aye. Those opposed say no. The motion fails two to three."),
+    ("Chair", "That concludes our agenda. There being no further business, we are adjourned. Good night."),
+)
