@@ -1,8 +1,14 @@
 """A fictional meeting with a contested hearing that passes, and a permit that fails."""
 
 HEARING = (
-    ("Chair", "Good evening. I call this meeting of the city council to order. The clerk will call the roll."),
-    ("Clerk", "Member Alder, here. Member Birch, here. Member Cole, here. All are present, and we have a quorum."),
+    (
+        "Chair",
+        "Good evening. I call this meeting of the city council to order. The clerk will call the roll.",
+    ),
+    (
+        "Clerk",
+        "Member Alder, here. Member Birch, here. Member Cole, here. All are present, and we have a quorum.",
+    ),
     (
         "Chair",
         "That brings us to item 4, a public hearing on the rezoning of the Pellingham marmalade factory for "
@@ -10,7 +16,7 @@ HEARING = (
     ),
     (
         "Planner",
-        "Thank you, Madam Chair. The applicant asks to rezone the factory from industrial to residential use. "
+        "Thank you, Madam Chair. The applicant asks to rezone the factory from industry to housing. "
         "The planning commission heard the case last month, and staff recommends approval of the rezoning.",
     ),
     ("Chair", "Thank you. I now open the public hearing. Our first speaker is Odile Farthing."),
@@ -30,7 +36,10 @@ HEARING = (
     ("Chair", "Thank you. Seeing no other speakers, the public hearing is closed. Is there a motion?"),
     ("Alder", "I move to approve the rezoning of the factory as presented."),
     ("Birch", "Second."),
-    ("Chair", "All in favor say aye. Any opposed? The motion carries four to one, and the rezoning is approved."),
+    (
+        "Chair",
+        "All in favor say aye. Any opposed? The motion carries four to one, and the rezoning is approved.",
+    ),
     (
         "Chair",
         "Next is item 5, a permit for a car wash on Gannet Road. The clerk will read the title, and then we "

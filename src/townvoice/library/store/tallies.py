@@ -8,7 +8,7 @@ from townvoice.library.models import Item, Remark
 
 
 def person_key(remark: Remark) -> Hashable:
-    """Return a key that is the same for all of one person's remarks in a meeting. Every tally counts by it."""
+    """Return a key that all of one person's remarks in a meeting share. Every tally counts by it."""
     return person_named(remark.original_name) or remark.id
 
 
