@@ -8,7 +8,8 @@ from functools import cached_property
 
 from townvoice.errors import TownVoiceError
 from townvoice.library.folder import current_library
-from townvoice.library.models import Action, Meeting, Remark, Status, Transcript, Turn
+from townvoice.library.models import Action, Item, Meeting, Remark, Status, Transcript, Turn
+from townvoice.library.models.items import read_words
 from townvoice.library.published.items import Chapter, chapters
 from townvoice.library.store.relating import index_pending
 from townvoice.library.store.transactions import snapshot
@@ -16,6 +17,7 @@ from townvoice.privacy import MASK
 from townvoice.revision.anchors import CONTEXT, Anchor
 from townvoice.revision.places import Passage
 from townvoice.revision.revised import Revised
+from townvoice.revision.spoken import Spoken
 from townvoice.salience import Salience
 from townvoice.salience.result import seconds
 from townvoice.spans import TurnSpan
@@ -111,6 +113,17 @@ class View:
             return min(span.end, sentence.span.end) - max(span.start, sentence.span.start)
 
         return max((s for s in self.sentences if s.span.turn in spans), key=shared, default=None)
+
+    def evidence_span(self, claim: Item | Remark) -> TurnSpan | None:
+        """Return where the words begin that announce an item's result, or that show a remark's side."""
+        words = read_words(
+            claim.original["evidence_words"] if isinstance(claim, Item) else claim.stance_words
+        )
+        return self.revised.spans(self._spoken.extent(words))[0] if words else None
+
+    @cached_property
+    def _spoken(self) -> Spoken:
+        return Spoken(self.revised)
 
     def _text(self, spans: Sequence[TurnSpan]) -> str:
         return " ".join(self.turns[turn].excerpt(start, end) for turn, start, end in spans)
