@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from townvoice.editing import bench
+from townvoice.editing import bench, withheld
 from townvoice.errors import TownVoiceError
 from townvoice.library import corrections
 from townvoice.library.models import Meeting, Remark
@@ -139,7 +139,10 @@ def _withhold(asked: Asked) -> str:
     others = asked.meeting.turns.filter(withheld=False).values_list("position", "masks")
     masked = sum(masks != before.get(position) for position, masks in others)
     found = f"is masked in {counted(masked, 'other turn')}" if masked else "was not found in any other turn"
-    return f"The remark is withheld. Its speaker’s name {found}. Check the turns around it."
+    parts = withheld.other_parts(remark, list(asked.meeting.turns.all()))
+    numbers = ", ".join(str(part.position + 1) for part in parts)
+    more = f" More of the same speech may still be public: see turn {numbers}." if parts else ""
+    return f"The remark is withheld. Its speaker’s name {found}: check the turns around it.{more}"
 
 
 def _words(asked: Asked) -> str:

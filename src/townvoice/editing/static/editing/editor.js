@@ -13,7 +13,7 @@ const player = document.querySelector(".player");
 
 connectPlayer(player);
 connectKeys({ l: listen });
-keepDrafts([...document.querySelectorAll("#words, #name, #topic")], selected, words.closest("[data-place]").dataset.place);
+keepDrafts([...document.querySelectorAll("#words, #name, .tools select")], selected, words.closest("[data-place]").dataset.place);
 
 const why = document.getElementById("why");
 if (why) fragmentLoader(why.querySelector("[role=status]"))(why.querySelector("a").href).then((reasons) => reasons && why.replaceWith(reasons));

@@ -43,7 +43,7 @@ function leaveOrSave(event) {
   const saves = field.matches("select[data-key]") || (field.matches("textarea") && (event.ctrlKey || event.metaKey));
   if (event.key !== "Enter" || !saves) return;
   event.preventDefault();
-  field.form.requestSubmit(field.form.querySelector("button[name=fix]"));
+  field.form.requestSubmit([...field.form.elements].find((control) => control.name === "fix"));
 }
 
 /** Asks before leaving the page in any way but by sending that form, while `changed()` holds. */
