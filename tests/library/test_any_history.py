@@ -10,7 +10,6 @@ import os
 import re
 from collections import Counter
 from contextlib import ExitStack
-from dataclasses import replace
 from itertools import count
 
 from hypothesis import HealthCheck, settings
@@ -218,10 +217,7 @@ class History(RuleBasedStateMachine):
     def the_stored_analysis_equals_a_fresh_one(self):
         now = load(self.meeting)
         fresh = prepare(now.material, AnalysisSettings.of(current_library()))
-        assert [turn.as_plain() for turn in now.turns] == [
-            replace(turn, **dict.fromkeys({"likeness", "opening"} & set(turn.__slots__)))
-            for turn in fresh.meeting.turns
-        ]
+        assert [turn.as_plain() for turn in now.turns] == list(fresh.meeting.turns)
         assert [list(map(tuple, turn.masks)) for turn in now.turns] == list(fresh.published.masks)
         for row, published in zip(now.remarks, fresh.published.remarks, strict=True):
             assert (row.text, row.name, row.topic) == (
