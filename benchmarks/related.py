@@ -22,7 +22,7 @@ from townvoice.related import plsa
 from townvoice.related.passages import Array
 from townvoice.topics import OTHER
 from townvoice.words import is_content, stems
-from training.topics import meetings_in, read_comments
+from training.topics_data import meetings_in, read_comments
 
 K1, B = 1.2, 0.75
 

@@ -26,8 +26,11 @@ def labelled_comments(meeting: Meeting) -> Iterator[Remark]:
 
 
 def records_of(town: str, found: Sequence[Remark]) -> list[topics.Record]:
-    comments = topics.assign_topics([remark for remark in found if remark.kind == "comment"])
-    return [topics.Record(town, None, each.meeting, each.topic, each.name, each.speaker) for each in comments]
+    comments = [remark for remark in found if remark.kind == "comment"]
+    return [
+        topics.Record(town, None, each.meeting, choice.topics[0], each.name, each.speaker)
+        for each, choice in zip(comments, topics.choose_topics([each.text for each in comments]), strict=True)
+    ]
 
 
 def distribution(records: Sequence[topics.Record]) -> np.ndarray:

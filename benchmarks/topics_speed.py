@@ -19,9 +19,8 @@ import numpy as np
 from benchmarks.stopwatch import Stopwatch
 from townvoice import topics
 from townvoice.embeddings import embed_long
-from townvoice.meeting import Remark
 from townvoice.topics import discovery
-from training.topics import meetings_in, read_comments
+from training.topics_data import meetings_in, read_comments
 
 PEER = """
 import json, sys, numpy, bertopic
@@ -42,11 +41,9 @@ def assignment(comments: Sequence[topics.Record]) -> None:
     middle = len(meetings) // 2
     cases = {"with the models' loading": middle + 1, "the median": middle, "crowded": -5, "the largest": -1}
     for title, rank in cases.items():
-        remarks = [
-            Remark("", "comment", 0, 0, None, None, 1, comments[row].text, ()) for row in meetings[rank]
-        ]
-        with timed(f"{len(remarks)} remarks, {title}"):
-            topics.assign_topics(remarks)
+        texts = [comments[row].text for row in meetings[rank]]
+        with timed(f"{len(texts)} remarks, {title}"):
+            topics.choose_topics(texts)
 
 
 def discoveries(comments: Sequence[topics.Record], peer: str | None) -> None:

@@ -1,7 +1,5 @@
 """Rebuild the bundled topic model: python -m training.topics ../shared/data"""
 
-import csv
-import datetime
 import random
 import sys
 import tomllib
@@ -9,122 +7,102 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from functools import cache
-from itertools import groupby
 from pathlib import Path
 
 import numpy as np
 from scipy.optimize import minimize
 from sklearn.linear_model import LogisticRegression
 
-from townvoice.embeddings import Vectors, embed, unit
-from townvoice.topics import OTHER, Record, Taxonomy, Topic, load_taxonomy
-from townvoice.topics.evidence import Array, Evidence, gather, meanings_of
-from townvoice.topics.gist import gist
-from townvoice.topics.model import MODEL_FILE, TopicModel, softmax, trained_features, untrained_features
-from townvoice.words import stems
-from training.meetings import paper_folder
+from townvoice.embeddings import unit
+from townvoice.topics import OTHER, Taxonomy, Topic, load_taxonomy
+from townvoice.topics.evidence import Array, Evidence, Reading, gather
+from townvoice.topics.model import (
+    MODEL_FILE,
+    TopicModel,
+    further_features,
+    softmax,
+    trained_features,
+    untrained_features,
+)
+from training.topics_data import Lesson, corpus_lessons, paper_lessons, read_comments
 
-COMMENTS = "full-comment-data-with-topics.csv"
 EXAMPLES = Path(__file__).with_name("topic_examples.toml")
-FOLDED = {"Sports and Recreation": "Parks and Recreation"}
 # Catch-alls, unlike any topic that a user would add.
 VAGUE = {OTHER, "General Community Organizing", "Governance and Civic Engagement"}
-# One comment each is too few to learn from, so these are scored as a user's own topics are.
-UNTRAINED = {"Health and Healthcare", "Immigration"}
 # The default topics are broad, and a user's are narrow. Using one of its keywords says more, and a remark
 # that uses none is less likely to belong.
 NO_KEYWORD, SOME_KEYWORD = -1.0, 1.0
-# Nearly all the short comments are microphone checks, so each speech's gist is also learnt as a remark.
-SPEECH_WORDS, GIST_WEIGHT = 80, 0.1
+PAPER_WEIGHT, EXAMPLE_WEIGHT = 0.5, 1.5  # against 1 for the average remark of the corpus
+FURTHER_SHARE = 0.4  # what a second or third label counts for, against 1 for the main one
+CROWD_DISCOUNT = 0.4  # n speakers on one topic at one meeting each count for n to the minus this
+PENALTY = 4.0
 
 
-def read_comments(data: Path, *, test: bool = False) -> list[Record]:
-    """The training and validation rows, or else the test rows, meeting by meeting."""
-    with (paper_folder(data) / COMMENTS).open(encoding="utf-8", newline="") as file:
-        rows = [row for row in csv.DictReader(file) if (row["dataset_portion"] == "Inferred") == test]
-    return [
-        Record(
-            town=row["city_name"],
-            date=datetime.date.fromisoformat(row["date"]),
-            meeting=row["name"],
-            topic=FOLDED.get(row["topic"], row["topic"]),
-            text=row["text"],
-        )
-        for row in sorted(rows, key=lambda row: (row["name"], float(row["start"])))
-    ]
+def fit(corpus: Sequence[Lesson], paper: Sequence[Lesson], taxonomy: Taxonomy) -> TopicModel:
+    """Learn the taxonomy's topics from labelled meetings and from the invented example sentences."""
+    invented = _invented(taxonomy.names)
+    said = invented.reading.meanings
+    means = [said[[topics == [name] for topics in invented.topics]].mean(axis=0) for name in taxonomy.names]
+    examples = unit(np.array(means) - said.mean(axis=0))
 
-
-def meetings_in(comments: Sequence[Record]) -> list[list[int]]:
-    return [list(rows) for _, rows in groupby(range(len(comments)), key=lambda row: comments[row].meeting)]
-
-
-def embed_comments(comments: Sequence[Record]) -> Vectors:
-    """Meeting by meeting, under the same word budget as in use."""
-    return np.vstack([meanings_of([comments[row].text for row in rows]) for rows in meetings_in(comments)])
-
-
-def fit(comments: Sequence[Record], meanings: Vectors, taxonomy: Taxonomy) -> TopicModel:
-    taxonomy = Taxonomy(tuple(topic for topic in taxonomy.topics if topic.name not in UNTRAINED))
-    kept = [row for row, comment in enumerate(comments) if comment.topic in taxonomy.names]
-    comments, meanings = [comments[row] for row in kept], meanings[kept]
-    texts = [comment.text for comment in comments]
-    labels = np.array([taxonomy.names.index(comment.topic or OTHER) for comment in comments])
-    evidence = gather(texts, meanings, taxonomy)
-    vocabulary = np.array(
-        sorted({" ".join(stems(word)) for topic in taxonomy.topics for word in topic.keywords})
-    )
-    invented, invented_labels = _invented(taxonomy)
-    means = [
-        invented.meanings[invented_labels == topic].mean(axis=0) for topic in range(len(taxonomy.topics))
-    ]
-    examples = unit(np.array(means) - invented.meanings.mean(axis=0))
-    speeches = np.flatnonzero((evidence.lengths > SPEECH_WORDS) & (labels != taxonomy.names.index(OTHER)))
-    gists = [_gist_of(texts[row]) for row in speeches]
-    lessons = evidence, invented, gather(gists, embed(gists), taxonomy)
-    features = (trained_features(lesson, vocabulary, examples) for lesson in lessons)
+    lessons = [*corpus, *paper, invented]
+    evidence = [_evidence(lesson, taxonomy) for lesson in lessons]
+    pairs = zip(lessons, evidence, strict=True)
+    features = (trained_features(lesson.reading, own, examples) for lesson, own in pairs)
     by_remark, by_topic = map(np.concatenate, zip(*features, strict=True))
-    answers = np.r_[labels, invented_labels, labels[speeches]]
-    importance = np.r_[np.ones(len(answers) - len(gists)), np.full(len(gists), GIST_WEIGHT)]
-    # The sentences would only blur what is learnt of speeches, so those weights see the comments alone.
-    fits = (
-        _fit_topics(by_remark[:end], by_topic[:end], answers[:end], importance[:end])
-        for end in (len(texts), len(answers))
-    )
-    own, shared, bias = map(np.stack, zip(*fits, strict=True))
-    counts = np.bincount(labels, minlength=len(taxonomy.topics)) + 10
-    return TopicModel(
+    answers = np.vstack([_answers(lesson, taxonomy) for lesson in lessons])
+    of_corpus, of_paper = (np.concatenate(list(map(_weights, group))) for group in (corpus, paper))
+    weights = np.r_[of_corpus, PAPER_WEIGHT * of_paper] / of_corpus.mean()
+    weights = np.r_[weights, np.full(len(said), EXAMPLE_WEIGHT)] * answers.any(axis=1)
+    own, shared, bias = _fit_main(by_remark, by_topic, answers, weights)
+    counts = answers[: -len(said)].sum(axis=0) + 30
+    model = TopicModel(
         names=np.array(taxonomy.names),
-        vocabulary=vocabulary,
         examples=examples,
         own=own,
         shared=shared,
         bias=bias,
         prior=counts / counts.sum(),
-        centre=meanings.mean(axis=0),
-        untrained=_fit_untrained(texts, evidence, labels, taxonomy),
+        centre=np.vstack([lesson.reading.meanings for lesson in lessons[:-1]]).mean(axis=0),
+        untrained=_fit_untrained(lessons[:-1], evidence[:-1], taxonomy),
+        further=np.zeros(0),
     )
+    # The paper gives a comment one topic, so only the corpus can teach further ones.
+    return replace(model, further=_fit_further(model, corpus, evidence[: len(corpus)], taxonomy))
+
+
+@cache  # the benchmark fits many times over
+def _evidence(lesson: Lesson, taxonomy: Taxonomy) -> Evidence:
+    return gather(lesson.reading, taxonomy)
 
 
 @cache
-def _gist_of(text: str) -> str:
-    return gist(text, load_taxonomy(), OTHER) or text
-
-
-def _invented(taxonomy: Taxonomy) -> tuple[Evidence, Array]:
-    """The example sentences and their topics. Their keywords are hidden, so that meaning alone can decide."""
+def _invented(names: tuple[str, ...]) -> Lesson:
     written = tomllib.loads(EXAMPLES.read_text(encoding="utf-8"))
-    texts = [text for name in taxonomy.names for text in written[name]]
-    labels = np.array([topic for topic, name in enumerate(taxonomy.names) for _ in written[name]])
-    seen = gather(texts, embed(texts), taxonomy)
-    none = np.zeros_like(seen.hits)
-    return replace(seen, keywords=[Counter() for _ in texts], hits=none, opening_hits=none), labels
+    texts = [text for name in names for text in written[name]]
+    return Lesson("", "", Reading.of(texts), [[name] for name in names for _ in written[name]])
 
 
-def _fit_topics(by_remark: Array, by_topic: Array, labels: Array, importance: Array) -> list[Array]:
+def _answers(lesson: Lesson, taxonomy: Taxonomy) -> Array:
+    """Return each topic's share of each remark's labels. A remark with none has a row of zeros."""
+    answers = np.zeros((len(lesson.topics), len(taxonomy.names)), np.float32)
+    for row, topics in enumerate(lesson.topics):
+        for rank, topic in enumerate(topics):
+            if topic in taxonomy.names:
+                answers[row, taxonomy.names.index(topic)] = FURTHER_SHARE if rank else 1
+    return answers / np.maximum(answers.sum(axis=1, keepdims=True), FURTHER_SHARE)
+
+
+def _weights(lesson: Lesson) -> Array:
+    mains = [tuple(topics[:1]) for topics in lesson.topics]
+    crowd = Counter(mains)
+    return np.array([crowd[main] ** -CROWD_DISCOUNT for main in mains])
+
+
+def _fit_main(by_remark: Array, by_topic: Array, answers: Array, importance: Array) -> list[Array]:
     """A conditional logit: weights of each topic's own, weights that all topics share, and biases."""
     (_, topics, sharing), width = by_topic.shape, by_remark.shape[1]
-    truth = np.eye(topics, dtype=np.float32)[labels]
-    penalty = np.r_[np.ones(width * topics), np.full(sharing, 0.4), np.full(topics, 0.1)]
+    penalty = np.r_[np.full(width * topics, PENALTY), np.full(sharing, 0.4), np.full(topics, 0.1)]
     mean = by_remark.mean(axis=0)
     centred = by_remark - mean  # converges in far fewer steps
 
@@ -135,38 +113,56 @@ def _fit_topics(by_remark: Array, by_topic: Array, labels: Array, importance: Ar
     def loss(weights: Array) -> tuple[float, Array]:
         own, shared, bias = unpack(weights)
         predicted = softmax(centred @ own + by_topic @ shared + bias)
-        error = (predicted - truth) * importance[:, None].astype(np.float32)
+        error = (predicted - answers) * importance[:, None].astype(np.float32)
         slopes = centred.T @ error, np.tensordot(error, by_topic), error.sum(axis=0)
-        value = -importance @ np.log(predicted[truth > 0]) + penalty @ weights**2 / 2
+        value = -importance @ (answers * np.log(predicted + 1e-12)).sum(axis=1) + penalty @ weights**2 / 2
         return value, np.concatenate([slope.ravel() for slope in slopes]) + penalty * weights
 
-    best = minimize(loss, np.zeros(len(penalty)), jac=True, method="L-BFGS-B", options={"maxiter": 50})
+    best = minimize(loss, np.zeros(len(penalty)), jac=True, method="L-BFGS-B", options={"maxiter": 80})
     own, shared, bias = unpack(best.x)
     return [own, shared, bias - mean @ own]
 
 
-def _fit_untrained(texts: Sequence[str], evidence: Evidence, labels: Array, taxonomy: Taxonomy) -> Array:
+def _fit_untrained(lessons: Sequence[Lesson], evidence: Sequence[Evidence], taxonomy: Taxonomy) -> Array:
     """Learnt on the default topics as a user might have typed them: a name and a few keywords."""
     pick = random.Random(0)
-    specific = [topic for topic in taxonomy.topics if topic.name not in VAGUE]
     typed = [
         Topic(topic.name, keywords=tuple(pick.sample(topic.keywords[:8], size)))
-        for topic in specific
+        for topic in taxonomy.topics
         for size in (3, 5)
+        if topic.name not in VAGUE
     ]
-    features = untrained_features(gather(texts, evidence.meanings, Taxonomy(tuple(typed))), evidence)
-    truth = labels[:, None] == [taxonomy.names.index(topic.name) for topic in typed]
-    examples = features[:, : len(typed)].reshape(truth.size, -1)
-    weights = LogisticRegression(fit_intercept=False).fit(examples, truth.ravel()).coef_[0]
+    added, rows, truth = Taxonomy(tuple(typed)), [], []
+    for lesson, built_in in zip(lessons, evidence, strict=True):
+        features = untrained_features(lesson.reading, _evidence(lesson, added), built_in)
+        for own, topics in zip(features, lesson.topics, strict=True):
+            if topics:
+                rows.append(own[: len(typed)])
+                truth += [topic.name == topics[0] for topic in typed]
+    weights = LogisticRegression(fit_intercept=False).fit(np.vstack(rows), truth).coef_[0]
     weights[:2] += NO_KEYWORD, SOME_KEYWORD
     return np.asarray(weights)
 
 
+def _fit_further(
+    model: TopicModel, lessons: Sequence[Lesson], evidence: Sequence[Evidence], taxonomy: Taxonomy
+) -> Array:
+    """Learn whether a topic that was not chosen as the main one is among a remark's labels."""
+    rows, truth = [], []
+    for lesson, own in zip(lessons, evidence, strict=True):
+        chances = model.probabilities(lesson.reading, taxonomy, own)
+        labelled = _answers(lesson, taxonomy) > 0
+        rest = (chances < chances.max(axis=1, keepdims=True)) & labelled.any(axis=1, keepdims=True)
+        rows.append(further_features(chances, own)[rest])
+        truth.append(labelled[rest])
+    return LogisticRegression(fit_intercept=False).fit(np.vstack(rows), np.concatenate(truth)).coef_[0]
+
+
 def main() -> None:
-    comments = read_comments(Path(sys.argv[1]))
-    model = fit(comments, embed_comments(comments), load_taxonomy())
+    data = Path(sys.argv[1])
+    model = fit(corpus_lessons(data), paper_lessons(read_comments(data)), load_taxonomy())
     np.savez_compressed(MODEL_FILE, **asdict(model))
-    print(f"Wrote {MODEL_FILE} from {len(comments)} comments.")
+    print(f"Wrote {MODEL_FILE}.")
 
 
 if __name__ == "__main__":

@@ -63,7 +63,10 @@ def cached(stage: str, inputs: Sequence[str], compute: Callable[[list[str]], Seq
     `stage` must change whenever the results might, so it should hold the model's version.
     """
     store = _store.get()
-    keys = [hashlib.blake2b(f"{stage}\0{each}".encode(), digest_size=16).digest() for each in inputs]
+    keys = [
+        hashlib.blake2b(f"{stage}\0{each}".encode(errors="surrogatepass"), digest_size=16).digest()
+        for each in inputs
+    ]
     known = dict(store.fetch(keys))
     if missing := {key: each for key, each in zip(keys, inputs, strict=True) if key not in known}:
         fresh = dict(zip(missing, compute(list(missing.values())), strict=True))

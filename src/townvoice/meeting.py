@@ -135,6 +135,10 @@ class Meeting:
     items: tuple[Item, ...] = ()  # in order, with no gaps
     day: str = ""  # what a table's date column says of it, as written there
 
+    def titles_for(self, remarks: Sequence[Remark]) -> list[str]:
+        """Return the title of the item that each remark is about, or "" where it has none."""
+        return ["" if remark.item is None else self.items[remark.item].title or "" for remark in remarks]
+
     @property
     def periods(self) -> list[Period]:
         """The comment periods and hearings, in order."""

@@ -68,9 +68,18 @@ def load(
 
 
 def with_topics(meeting: Meeting, taxonomy: Taxonomy | None = None, llm: str | None = None) -> Meeting:
+    """Return a recapped meeting with its remarks' topics and gists."""
     from townvoice import topics
 
-    return replace(meeting, remarks=tuple(topics.assign_topics(meeting.remarks, taxonomy=taxonomy, llm=llm)))
+    assigned = topics.assign_topics(meeting.remarks, meeting=meeting, taxonomy=taxonomy, llm=llm)
+    return replace(meeting, remarks=tuple(assigned))
+
+
+def with_items_and_topics(meeting: Meeting, taxonomy: Taxonomy | None, llm: str | None) -> Meeting:
+    """Return a meeting with its topics and gists. It is recapped first, since items' titles are evidence."""
+    from townvoice.agenda import recap_meeting
+
+    return with_topics(recap_meeting(meeting), taxonomy, llm)
 
 
 def extract(
@@ -83,7 +92,7 @@ def extract(
 ) -> list[Remark]:
     """The public's remarks, in order. Giving a `taxonomy` implies `topics`."""
     meeting = remarks.find_remarks(meeting, model=model, llm=llm)
-    return list((with_topics(meeting, taxonomy, llm) if topics or taxonomy else meeting).remarks)
+    return list((with_items_and_topics(meeting, taxonomy, llm) if topics or taxonomy else meeting).remarks)
 
 
 def recap(
@@ -98,8 +107,8 @@ def recap(
     """Return the meeting with its items and their decisions, and its remarks with their topics and sides."""
     from townvoice.agenda import recap_meeting
 
-    meeting = with_topics(remarks.find_remarks(meeting, model=model, llm=llm), taxonomy, llm)
-    return recap_meeting(meeting, agenda=agenda, model=recap_model, llm=llm)
+    meeting = remarks.find_remarks(meeting, model=model, llm=llm)
+    return with_topics(recap_meeting(meeting, agenda=agenda, model=recap_model, llm=llm), taxonomy, llm)
 
 
 def analyze(
@@ -130,8 +139,8 @@ def analyze(
     if meeting.language != "ja" and not document:
         meeting = run(remarks.find_remarks, meeting, model=model, pins=(*settling.label_pins(revised), *pins))
         meeting = settling.with_settled_names(settling.with_settled_remarks(meeting, revised), revised)
-        meeting = settling.with_settled_topics(run(with_topics, meeting, taxonomy), revised)
         meeting = run(recap_meeting, meeting, agenda=agenda, model=recap_model)
+        meeting = settling.with_settled_topics(run(with_topics, meeting, taxonomy), revised)
     return Analysis(
         meeting, run(salience.measure, speech_of(meeting), previous=earlier), revised, agenda, run
     )

@@ -1,16 +1,12 @@
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from tests.mock_llm import mock_llm
 from tests.topics.factories import SAID, remark
 from townvoice import embeddings
 from townvoice.errors import TownVoiceError
-from townvoice.topics import Taxonomy, Topic, assign_topics, load_taxonomy
-from townvoice.topics.gist import gist
+from townvoice.topics import Taxonomy, Topic, assign_topics, choose_topics, load_taxonomy
 from townvoice.topics.model import MODEL_FILE
-from townvoice.words import stems
 
 DEFAULT = load_taxonomy()
 ADDED = (
@@ -51,7 +47,7 @@ def test_every_field_is_filled_and_the_order_kept():
     for each in assigned:
         assert 0.5 < each.topic_confidence <= 1
         assert each.runner_up in set(DEFAULT.names) - {each.topic}
-        assert each.gist in each.text
+        assert (each.gist or "") in each.text
     assert assign_topics([]) == []
 
 
@@ -84,62 +80,60 @@ def test_a_keyword_added_to_a_trained_topic_counts():
     assert topic_of(text, Taxonomy((Topic("Utilities", keywords=("Tinderbox",)),))) == "Utilities"
 
 
-def test_the_bundled_model_knows_no_words_but_the_default_keywords():
-    keywords = {" ".join(stems(word)) for topic in DEFAULT.topics for word in topic.keywords}
+def test_the_bundled_model_knows_no_words_but_the_topics_names():
     with np.load(MODEL_FILE) as arrays:
-        words = {name: set(array.tolist()) for name, array in arrays.items() if array.dtype.kind != "f"}
-    assert words.pop("vocabulary") <= keywords, "run python -m training.topics after changing topics.toml"
-    assert words.pop("names") <= set(DEFAULT.names)
-    assert not words
+        words = {name: tuple(array.tolist()) for name, array in arrays.items() if array.dtype.kind != "f"}
+    assert words == {"names": DEFAULT.names}
 
 
-def test_a_language_model_chooses_among_the_users_topics():
-    replies = [{"topic": "Computers"}, {"topic": "data CENTERS", "runner_up": "Other", "confidence": 0.9}]
-    with mock_llm(lambda messages: replies.pop(0)) as server:
-        (found,) = assign_topics([remark(DATA_CENTER)], taxonomy=Taxonomy(ADDED), llm="small")
-    assert (found.topic, found.topic_confidence, found.runner_up) == ("Data centers", 0.9, "Other")
-    assert found.gist in DATA_CENTER
-    instructions, text = (message["content"] for message in server.requests[0]["messages"])
-    assert "server farm" in instructions
-    assert text == DATA_CENTER
+def test_a_remark_has_each_topic_that_it_dwells_on():
+    harassed = (
+        "I am homeless and I sleep in a tent because the shelter is full. The police harass us "
+        "every night. Cops stopped me and searched me three times, and it is racial profiling. We need "
+        "police accountability and an end to this misconduct, and we need shelter for unhoused people."
+    )
+    both, one = (assign_topics([remark(text)])[0] for text in (harassed, SAID["Housing"]))
+    assert set(both.topics[:2]) == {"Homelessness", "Police Reform"}
+    assert both.topics[0] == both.topic
+    assert one.topics == ["Housing"]
 
 
 @pytest.mark.parametrize(
-    ("text", "expected"),
+    ("title", "topic"),
     [
-        (
-            "My name is Pat Fable and I live at 9 Elm Street. It was a long winter. I urge you to cap rent "
-            "increases for tenants this year. Thank you.",
-            "I urge you to cap rent increases for tenants this year.",
-        ),
-        (
-            "Hello. I oppose Mr. Quill's plan for apartments on St. Anne's Road. Please vote no.",
-            "I oppose Mr. Quill's plan for apartments on St. Anne's Road.",
-        ),
-        (
-            "So what I was saying was […] the city should inspect every rental home each year",
-            "the city should inspect every rental home each year",
-        ),
-        ("  ", None),
+        ("Rezoning and site plan for Quarry Lane", "Urban Development"),
+        ("Water and sewer rates", "Utilities"),
+        ("Moratorium on data centers", "Data centers"),
     ],
 )
-def test_the_gist_is_what_the_speaker_wants(text, expected):
-    assert gist(text, DEFAULT, "Housing") == expected
+def test_the_items_title_decides_for_a_remark_that_names_no_subject(title, topic):
+    text = (
+        "I have lived here for thirty years and I am against this. My neighbors are against it too. "
+        "It will cost all of us, and it is not right for this town. Please think again and vote no tonight."
+    )
+    (choice,) = choose_topics([text], [title], taxonomy=Taxonomy(DEFAULT.topics + ADDED))
+    assert choice.topics[0] == topic
 
 
-def test_the_gist_of_captions_without_full_stops_is_short():
-    filler = "and then it went on for a while you know " * 8
-    found = gist(f"{filler}i urge you to cap rent increases for tenants {filler}", DEFAULT, "Housing")
-    assert found.startswith("i urge you to cap rent increases")
-    assert len(found.split()) <= 45
+def test_punctuation_and_capitals_never_change_a_topic():
+    texts = [*SAID.values(), DATA_CENTER]
+    rewritten = [text.upper().replace(" ", ", ", 3).replace(".", "") for text in texts]
+    assert choose_topics(rewritten) == choose_topics(texts)
 
 
-@given(st.lists(st.sampled_from(["rent", "I", "urge", ".", "[…]", "ß’s", "\n", "so " * 30, "?”"])))
-def test_the_gist_never_invents_words(words):
-    text = " ".join(words)
-    found = gist(text, DEFAULT, "Housing") or ""
-    assert found in text
-    assert "[…]" not in found
+def test_a_language_model_chooses_among_the_users_topics():
+    also = ["Other", "Dragons", "Data centers", "bike lanes"]
+    replies = [
+        {"topic": "Computers"},
+        {"topic": "data CENTERS", "runner_up": "Other", "confidence": 0.9, "also": also},
+    ]
+    with mock_llm(lambda messages: replies.pop(0)) as server:
+        (found,) = assign_topics([remark(DATA_CENTER)], taxonomy=Taxonomy(ADDED), llm="small")
+    assert (found.topic, found.topic_confidence, found.runner_up) == ("Data centers", 0.9, "Other")
+    assert found.topics == ["Data centers", "Bike lanes"]
+    instructions, text = (message["content"] for message in server.requests[0]["messages"])
+    assert "server farm" in instructions
+    assert text == DATA_CENTER
 
 
 def test_over_budget_only_the_best_pieces_are_embedded():

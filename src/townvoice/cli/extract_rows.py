@@ -41,7 +41,7 @@ class Request:
         if not meeting.remarks:
             say(nobody_spoke(meeting))
         if self.taxonomy:
-            meeting = pipeline.with_topics(meeting, self.taxonomy, self.llm)
+            meeting = pipeline.with_items_and_topics(meeting, self.taxonomy, self.llm)
         reasons = remarks.explain(meeting, model=model, llm=self.llm) if self.explain else []
         return list((turn_rows if self.turns else remark_rows)(meeting, reasons))
 

@@ -13,8 +13,7 @@ from townvoice import privacy
 from townvoice.cli.batch import Batch
 from townvoice.cli.library_options import checked_filters, days_in
 from townvoice.errors import TownVoiceError
-from townvoice.meeting import Remark
-from townvoice.topics import Record, Taxonomy, assign_topics, load_taxonomy
+from townvoice.topics import Record, Taxonomy, choose_topics, load_taxonomy
 
 NO_TOWN = "these meetings"
 TOWN_COLUMNS = ("town", "town_name", "city", "city_name")
@@ -176,6 +175,6 @@ def _with_topics(
         if not afresh and all(record.topic for record in meeting):
             yield from meeting
             continue
-        bare = [Remark("", "comment", None, None, None, None, 1, record.text, ()) for record in meeting]
-        for record, remark in zip(meeting, assign_topics(bare, taxonomy=taxonomy, llm=llm), strict=True):
-            yield replace(record, topic=remark.topic) if afresh or not record.topic else record
+        choices = choose_topics([record.text for record in meeting], taxonomy=taxonomy, llm=llm)
+        for record, choice in zip(meeting, choices, strict=True):
+            yield replace(record, topic=choice.topics[0]) if afresh or not record.topic else record

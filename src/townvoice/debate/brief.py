@@ -3,6 +3,9 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
+from django.db.models import F
+from django.db.models.lookups import IsNull
+
 from townvoice import topics
 from townvoice.debate import threads
 from townvoice.debate.models import Passage, Post, State
@@ -56,8 +59,9 @@ def _concerns(meetings: list[Meeting]) -> list[tuple[topics.Share, Remark]]:
     records = [r for meeting in meetings for r in queries.topic_records(queries.Filters(meeting=meeting.key))]
     shares = (share for share in topics.shares(records, by="all") if share.topic != OTHER)
     remarks = Remark.objects.filter(meeting__in=meetings).select_related("meeting__town")
+    remarks = remarks.order_by(IsNull(F("gist"), True).asc(), "-verified", "-topic_confidence")
     return [
-        (share, remarks.filter(topic=share.topic).order_by("-verified", "-topic_confidence")[0])
+        (share, remarks.filter(topic=share.topic)[0])
         for share in sorted(shares, key=lambda share: -share.speakers)[:MOST_CONCERNS]
     ]
 

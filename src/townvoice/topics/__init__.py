@@ -1,6 +1,6 @@
 """What the public is raising, where, and what is new."""
 
-from townvoice.topics.assign import assign_topics
+from townvoice.topics.assign import assign_topics, choose_topics
 from townvoice.topics.chart import share_chart
 from townvoice.topics.comparison import Record, Share, shares
 from townvoice.topics.discovery import Proposal, discover
@@ -16,6 +16,7 @@ __all__ = [
     "Taxonomy",
     "Topic",
     "assign_topics",
+    "choose_topics",
     "discover",
     "distinctive",
     "library_taxonomy",

@@ -12,8 +12,9 @@ from townvoice.embeddings import Vectors, embed_long, unit
 from townvoice.errors import TownVoiceError
 from townvoice.topics.comparison import Record, with_people
 from townvoice.topics.evidence import Array
-from townvoice.topics.gist import gist
-from townvoice.topics.taxonomy import OTHER, Taxonomy, Topic
+from townvoice.topics.gist import gists
+from townvoice.topics.speeches import speech_alone
+from townvoice.topics.taxonomy import OTHER, Topic
 from townvoice.words import is_vague, phrases, stems
 
 FEWEST_WORDS = 12  # shorter remarks are greetings
@@ -75,7 +76,7 @@ def discover(records: Sequence[Record], *, count: int | None = None) -> list[Pro
         if len(keywords) < 2 or name.casefold() in proposals:
             continue
         topic = Topic(name[0].upper() + name[1:], keywords=tuple(keywords))
-        examples = (gist(sample[rows[at]].text, Taxonomy((topic,)), topic.name) for at in voices[:EXAMPLES])
+        examples = gists([speech_alone(sample[rows[at]].text) for at in voices[:EXAMPLES]], even_unclear=True)
         now_under = Counter(sample[row].topic for row in rows).most_common(1)[0][0]
         members = tuple(usable[row] for row in rows)
         proposals[name.casefold()] = Proposal(

@@ -3,15 +3,14 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from townvoice.embeddings import Vectors, embed, embed_long, unit
-from townvoice.topics.taxonomy import Taxonomy, Topic, load_taxonomy
-from townvoice.words import stems
+from townvoice.embeddings import Vectors, embed, embed_long
+from townvoice.topics.taxonomy import Taxonomy, load_taxonomy
+from townvoice.words import WORD, stems
 
 Array = NDArray[Any]
 
@@ -20,39 +19,61 @@ WORD_BUDGET = 11_000  # words embedded for one meeting, which keeps it under a s
 
 
 @dataclass(frozen=True)
-class Evidence:
-    """Arrays with a row for each remark and, from `hits` on, a column for each topic."""
+class Reading:
+    """A meeting's remarks as the topic model reads them. Each field has an entry for each remark."""
 
+    words: list[list[str]]  # the stems of its item's title, then its own
     meanings: Vectors
-    lengths: Array
-    keywords: list[Counter[str]]
-    hits: Array  # each further use of the same keyword counts for less
+    title_meanings: Vectors  # zero for a remark that is about no item
+
+    @classmethod
+    def of(cls, texts: Sequence[str], titles: Sequence[str] | None = None) -> Self:
+        """Read remarks and their items' titles. Of a crowded meeting, only topical parts are embedded."""
+        texts, titles = list(map(bare_words, texts)), list(map(bare_words, titles or [""] * len(texts)))
+        return cls(
+            words=[stems(f"{title} {text}") for title, text in zip(titles, texts, strict=True)],
+            meanings=embed_long(texts, word_budget=WORD_BUDGET, merit=_keyword_count),
+            title_meanings=embed(titles) * np.array(list(map(bool, titles)))[:, None],
+        )
+
+    @property
+    def lengths(self) -> Array:
+        return np.array([len(words) for words in self.words])
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """Arrays with a row for each remark and a column for each topic."""
+
+    hits: Array  # uses of its keywords; each further use of the same one counts for less
     opening_hits: Array
-    closeness: Array
+    closeness: Array  # in meaning, to its name, description and keywords
+
+    @property
+    def shares(self) -> Array:
+        """Each topic's share of the keywords that the remark uses."""
+        return np.asarray(self.hits / (self.hits.sum(axis=1, keepdims=True) + 1))
 
 
-def gather(texts: Sequence[str], meanings: Vectors, taxonomy: Taxonomy) -> Evidence:
-    words = [stems(text) for text in texts]
-    found = [[Counter(map(" ".join, hits)) for hits in taxonomy.keywords_in(each)] for each in words]
+def gather(reading: Reading, taxonomy: Taxonomy) -> Evidence:
+    """Return the evidence in each remark for each topic of a taxonomy."""
+    found = [map(Counter, taxonomy.keywords_in(words)) for words in reading.words]
+    described = [
+        f"{topic.name}. {topic.description} {', '.join(topic.keywords)}" for topic in taxonomy.topics
+    ]
     return Evidence(
-        meanings=meanings,
-        lengths=np.array([len(each) for each in words]),
-        keywords=[sum(topics, Counter()) for topics in found],
-        hits=np.array([[sum(n**0.5 for n in hits.values()) for hits in topics] for topics in found]),
-        opening_hits=np.array([list(map(len, taxonomy.keywords_in(each[:OPENING]))) for each in words]),
-        closeness=meanings @ np.array([_meaning_of(topic) for topic in taxonomy.topics]).T,
+        hits=np.array([[sum(uses**0.5 for uses in hits.values()) for hits in topics] for topics in found]),
+        opening_hits=np.array(
+            [list(map(len, taxonomy.keywords_in(words[:OPENING]))) for words in reading.words]
+        ),
+        closeness=reading.meanings @ embed(described).T,
     )
 
 
-def meanings_of(texts: Sequence[str]) -> Vectors:
-    """A vector for each remark of one meeting. In a crowded one, only the most topical parts are read."""
-    return embed_long(texts, word_budget=WORD_BUDGET, merit=_keyword_count)
+def bare_words(text: str) -> str:
+    """Return a text in lower case and without punctuation, so that neither can change its topic."""
+    return " ".join(WORD.findall(text.lower().replace("’", "'")))
 
 
 def _keyword_count(text: str) -> int:
     return sum(map(len, load_taxonomy().keywords_in(stems(text))))
-
-
-@lru_cache(maxsize=1000)
-def _meaning_of(topic: Topic) -> Vectors:
-    return unit(embed([f"{topic.name}. {topic.description} {', '.join(topic.keywords)}"])[0])

@@ -1,76 +1,113 @@
-"""The one sentence of a remark that best says what the speaker wants."""
+"""The one sentence of a remark that best says what the speaker wants, if any says it clearly."""
 
-import math
+import hashlib
+import json
 import re
-from collections import Counter
-from collections.abc import Iterator
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Self
 
-from townvoice.meeting import CUT
-from townvoice.sentences import sentence_spans
-from townvoice.topics.taxonomy import Taxonomy
-from townvoice.words import is_content, stems
+import numpy as np
 
-MOST_WORDS = 45
-RUN_ON_WORDS = 28  # taken at a time from speech that has no full stops
-CLAUSE_OPENERS = frozenset({"i", "i'm", "i'd", "we", "we're", "please", "so", "but", "my", "let's"})
-APPEAL = (
-    r"urg(?:e|ing)|implor(?:e|ing)|my (?:request|ask|suggestion)|please (?!state|go ahead|let me|bear)\w+"
-    r"|(?:i|we)(?:'m|'re)?(?: \w+){0,4} (?:(?:ask|request|demand)(?:ing)?|encourag(?:e|ing)|beg(?:ging)?"
-    r"|call(?:ing)? (?:on|for|upon))"
+from townvoice.cache import cached
+from townvoice.spans import Span, overlap
+from townvoice.topics.evidence import bare_words
+from townvoice.topics.gist_features import describe, with_wording, wording
+from townvoice.topics.speeches import Speech
+from townvoice.trees import Forest
+
+MODEL_FILE = Path(__file__).with_name("gists.npz")
+# The encoder misses some interruptions, and a chair's orders are worded just like a request.
+CHAIRING = re.compile(
+    r"\bplease (?:sit|be seated|take (?:a|your) seats?|wrap|conclude|finish up|state your|come to order)"
+    r"|\b(?:ask|need) (?:you|everyone|everybody|people|the audience) to (?:please )?"
+    r"(?:sit|be seated|wrap|conclude)"
+    r"|\byour (?:time|\w+ minutes) (?:is|are|has|have) (?:up|expired)|\bnext speaker\b"
 )
-STAND = (
-    r"in (?:\w+ )?(?:support|favou?r|opposition)|(?:i|we|to)(?: \w+ly)? (?:support|oppose)|opposed to"
-    r"|vot(?:e|ing) (?:yes|no|for|against|to)|(?:speak|speaking|i'm|am) against"
-)
-WISH = (
-    r"(?:i|we)(?: \w+)? (?:hope|wish|suggest|propose|recommend)|like (?:to see|you|the city)"
-    r"|we(?: \w+)? (?:need|want)|i want (?:you|the)|should|must|ought to|needs? to|let's|it's time"
-)
-SUBJECT = (
-    r"(?:here|calling|come|came|like|want|wanted)(?: \w+){0,2} to (?:talk|speak|address|discuss|invite)"
-    r"|concern(?:ed|s)? (?:is|about)|(?:here|calling|speaking)(?: \w+)? (?:about|regarding|because)"
-)
-INTRODUCTION = r"my name|i (?:live|reside)|my address|can you (?:\w+ )?hear"
-COURTESY = r"thanks?|good (?:evening|morning|afternoon)|your time|next speaker|seconds left"
-CUES = {APPEAL: 3.0, STAND: 2.5, WISH: 1.5, SUBJECT: 1.2, COURTESY: -1.0, INTRODUCTION: -1.5}
-_CUES = [(re.compile(rf"\b(?:{pattern})\b"), weight) for pattern, weight in CUES.items()]
+CAPTIONERS_NOTE = re.compile(r"(?i)[\[(] ?(?:inaudible|indiscernible|unintelligible|crosstalk)")
 
 
-def gist(text: str, taxonomy: Taxonomy, topic: str) -> str | None:
-    """Always an exact part of `text`, and never across an interruption."""
-    uses = Counter(filter(is_content, stems(text)))
-    column = taxonomy.names.index(topic)
+@dataclass(frozen=True)
+class GistModel:
+    """A logistic regression on a sentence's words, and trees that weigh it with all else that is known."""
 
-    def merit(sentence: str) -> float:
-        words = stems(sentence)
-        content = set(filter(is_content, words))
-        plain = sentence.casefold().replace("’", "'")
-        cues = sorted((weight for cue, weight in _CUES if cue.search(plain)), reverse=True)
-        wanting = sum(weight / (rank + 1) if weight > 0 else weight for rank, weight in enumerate(cues))
-        on_topic = min(len(set(taxonomy.keywords_in(words)[column])), 2)
-        central = math.fsum(math.log(uses[word] or 1) for word in content) / math.sqrt(len(content) + 1)
-        too_bare = max(5 - len(content), 0)  # "Please vote no" does not say on what
-        opens_well = any(word in CLAUSE_OPENERS for word in words[:1])
-        return wanting + 0.3 * opens_well + 0.7 * on_topic + central - 0.8 * too_bare
+    term_weights: dict[str, float]
+    forest: Forest
+    least_score: float  # under this, a remark's best sentence is too unclear to give
 
-    return max(_candidates(text), key=merit, default=None)
+    def best(self, speech: Speech) -> tuple[Span | None, float]:
+        """Return where a remark's best sentence lies in its text, and its score."""
+        sentences = quotable(speech)
+        if not sentences:
+            return None, -np.inf
+        features, stemmed = describe(speech, sentences)
+        scores = self.forest.predict(with_wording(features, wording(stemmed, self.term_weights)))
+        return speech.span_of(sentences[int(scores.argmax())]), float(scores.max())
+
+    @cached_property
+    def version(self) -> int:
+        return zlib.crc32(self.forest.value.tobytes() + repr(self.least_score).encode())
+
+    def save(self, path: Path) -> None:
+        np.savez_compressed(
+            path,
+            terms=np.frombuffer("\n".join(self.term_weights).encode(), np.uint8),
+            weights=np.array(list(self.term_weights.values()), np.float16),
+            least_score=self.least_score,
+            **self.forest.arrays(),
+        )
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        with np.load(path) as arrays:
+            known = arrays["terms"].tobytes().decode().split("\n")
+            forest = Forest(**{field.name: arrays[field.name] for field in fields(Forest)})
+            return cls(
+                dict(zip(known, arrays["weights"].tolist(), strict=True)),
+                forest,
+                float(arrays["least_score"]),
+            )
 
 
-def _candidates(text: str) -> Iterator[str]:
-    parts = text.split(CUT)
-    for sentence in (part[start:end] for part in parts for start, end in sentence_spans(part)):
-        words = list(re.finditer(r"\S+", sentence))
-        if len(words) > MOST_WORDS:
-            yield from _stretches(sentence, words)
-        elif words:
-            yield sentence
+@cache
+def bundled_model() -> GistModel:
+    return GistModel.load(MODEL_FILE)
 
 
-def _stretches(run_on: str, words: list[re.Match[str]]) -> Iterator[str]:
-    """Stretches that begin, and if they can end, where a clause seems to open."""
-    opens = [word[0].casefold().replace("’", "'") in CLAUSE_OPENERS for word in words] + [True]
-    for first in range(len(words)):
-        if opens[first] or first % RUN_ON_WORDS == 0:
-            reach = range(min(first + RUN_ON_WORDS // 2, len(words)), min(first + MOST_WORDS, len(words)) + 1)
-            end = next((at for at in reach if opens[at]), min(first + RUN_ON_WORDS, len(words)))
-            yield run_on[words[first].start() : words[end - 1].end()].rstrip(",;")
+def quotable(speech: Speech) -> list[range]:
+    """Return the sentences that are legible and the speaker's own."""
+
+    def is_quotable(words: range) -> bool:
+        text = speech.text[slice(*speech.span_of(words))]
+        return not (
+            any(overlap((words.start, words.stop), (own.start, own.stop)) > 0 for own in speech.other_voices)
+            or speech.scores["interruption"][words.start : words.stop].mean() > 0
+            or CHAIRING.search(bare_words(text))
+            or CAPTIONERS_NOTE.search(text)
+        )
+
+    return list(filter(is_quotable, speech.sentences()))
+
+
+def gists(speeches: Sequence[Speech], *, even_unclear: bool = False) -> list[str | None]:
+    """Return each remark's gist, which is an exact part of its text, or None if no sentence is clear."""
+    model = bundled_model()
+    keys = [
+        f"{hashlib.blake2b(speech.scores.table.tobytes()).hexdigest()} {speech.other_voices} {speech.text}"
+        for speech in speeches
+    ]
+    by_key = dict(zip(keys, speeches, strict=True))
+    answers = cached(
+        f"gist {model.version}",
+        keys,
+        lambda new: [json.dumps(model.best(by_key[key])).encode() for key in new],
+    )
+    return [
+        speech.text[slice(*span)].rstrip(",;")
+        if span and (even_unclear or score >= model.least_score)
+        else None
+        for speech, (span, score) in zip(speeches, map(json.loads, answers), strict=True)
+    ]

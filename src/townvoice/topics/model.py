@@ -1,63 +1,80 @@
 """The probability of each topic, for the topics that were trained and for those that a user adds."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from townvoice.embeddings import Vectors, unit
-from townvoice.topics.evidence import Array, Evidence, gather
+from townvoice.meeting import TOPIC_RANKS
+from townvoice.topics.evidence import Array, Evidence, Reading, gather
 from townvoice.topics.taxonomy import OTHER, Taxonomy, Topic, load_taxonomy
 
 MODEL_FILE = Path(__file__).with_name("model.npz")
-# How far a remark leans to the topics of like remarks at the same meeting.
-PEER_WEIGHT = 1.0
-BRIEF = 40  # words; a shorter remark has weights of its own
+PEER_WEIGHT = 1.5  # how far a remark leans to the topics of like remarks at the same meeting
+
+
+class Choice(NamedTuple):
+    topics: list[str]  # the main one first
+    confidence: float | None  # in the main one
+    runner_up: str | None
 
 
 @dataclass(frozen=True)
 class TopicModel:
-    """A logistic regression over the default topics, and a second that scores any topic from its keywords."""
+    """Three logistic regressions: for the main topic, for one that a user adds, and for further ones."""
 
     names: Array
-    vocabulary: Array  # the default keywords, and nothing learnt from residents' words
     examples: Array  # for each topic, the mean meaning of invented sentences on it
-    own: Array  # (speeches, brief remarks) x remark features x topics
-    shared: Array  # for the same two, a weight for each of the features that every topic has
+    own: Array  # remark features x topics
+    shared: Array  # a weight for each of the features that every topic has
     bias: Array
     prior: Array
     centre: Array  # the mean remark's meaning
     untrained: Array
+    further: Array
 
-    def probabilities(self, texts: Sequence[str], meanings: Vectors, taxonomy: Taxonomy) -> Array:
-        """A row for each remark of one meeting, and a column for each of the taxonomy's topics."""
+    def choose(self, reading: Reading, taxonomy: Taxonomy) -> list[Choice]:
+        """Return each remark's main topic, and up to two more that it more likely raises than not."""
+        evidence = gather(reading, taxonomy)
+        chances = self.probabilities(reading, taxonomy, evidence)
+        raised = further_features(chances, evidence) @ self.further
+        names, choices = taxonomy.names, []
+        for own_chances, log_odds in zip(chances, raised, strict=True):
+            main, *rest = (-own_chances).argsort(kind="stable")
+            likely = (at for at in rest if log_odds[at] > 0 and names[at] != OTHER)
+            ranked = [main, *sorted(likely, key=lambda at: -log_odds[at])][: len(TOPIC_RANKS)]
+            runner_up = names[rest[0]] if rest else None
+            choices.append(
+                Choice([names[at] for at in ranked], round(float(own_chances[main]), 3), runner_up)
+            )
+        return choices
+
+    def probabilities(self, reading: Reading, taxonomy: Taxonomy, evidence: Evidence) -> Array:
+        """Return each topic's chance of being the main one: a row for each remark of one meeting."""
         defaults = {topic.name: topic for topic in load_taxonomy().topics}
         trained = Taxonomy(tuple(defaults[name] for name in self.names))
-        evidence = gather(texts, meanings, trained)
-        by_remark, by_topic = trained_features(evidence, self.vocabulary, self.examples)
-        as_speech, as_brief = (
-            by_remark @ own + by_topic @ shared + bias
-            for own, shared, bias in zip(self.own, self.shared, self.bias, strict=True)
-        )
-        logits = np.where(evidence.lengths[:, None] < BRIEF, as_brief, as_speech)
-        built_in = softmax(logits + PEER_WEIGHT * self._peers(softmax(logits), meanings))
+        evidence = evidence if trained == taxonomy else gather(reading, trained)
+        by_remark, by_topic = trained_features(reading, evidence, self.examples)
+        logits = by_remark @ self.own + by_topic @ self.shared + self.bias
+        built_in = softmax(logits + PEER_WEIGHT * self._peers(softmax(logits), reading.meanings))
 
         # A built-in topic that the user has deleted still competes, and what it wins is "Other".
-        odds = np.zeros((len(texts), len(taxonomy.topics)))
+        odds = np.zeros((len(built_in), len(taxonomy.topics)))
         for name, column in zip(trained.names, built_in.T, strict=True):
             odds[:, taxonomy.names.index(name if name in taxonomy.names else OTHER)] += column
         # An added topic is weighed against all the built-in ones together, so that a narrow one ("Bike
         # lanes") can win remarks from the broad one that holds it.
         if added := _additions(taxonomy, trained):
-            features = untrained_features(gather(texts, meanings, Taxonomy(tuple(added.values()))), evidence)
+            features = untrained_features(reading, gather(reading, Taxonomy(tuple(added.values()))), evidence)
             odds[:, list(added)] += np.exp(features[:, : len(added)] @ self.untrained)
         return np.asarray(odds / odds.sum(axis=1, keepdims=True))
 
     def _peers(self, probabilities: Array, meanings: Vectors) -> Array:
         centred = unit(meanings - self.centre)
-        likeness = np.maximum(centred @ centred.T, 0) ** 3
+        likeness = np.maximum(centred @ centred.T, 0) ** 2
         np.fill_diagonal(likeness, 0)
         return np.asarray(np.log1p(likeness @ probabilities / self.prior))
 
@@ -68,27 +85,24 @@ def bundled_model() -> TopicModel:
         return TopicModel(**arrays)
 
 
-def trained_features(evidence: Evidence, vocabulary: Array, examples: Array) -> tuple[Array, Array]:
-    """Remarks x features, and remarks x topics x features. Scales set how hard training holds each back."""
-    hits, like_examples = np.log1p(evidence.hits), 5 * evidence.meanings @ examples.T
-    share = 3 * evidence.hits / (evidence.hits.sum(axis=1, keepdims=True) + 1)
-    by_topic = [hits, share, like_examples, np.log1p(evidence.opening_hits), 5 * evidence.closeness]
-
-    keywords = vocabulary.tolist()
-    counts = np.array([[found[keyword] for keyword in keywords] for found in evidence.keywords])
-    by_remark = [
-        np.log1p(evidence.lengths[:, None]) / 3,
-        evidence.lengths[:, None] < np.array([10, 25, 50]),
-        2 * evidence.meanings,
-        1.2 * unit(np.sqrt(counts)),
-        # Each topic also sees the others' evidence, to learn which prevails when a remark has both.
-        0.4 * np.hstack([hits, share, like_examples]),
+def trained_features(reading: Reading, evidence: Evidence, examples: Array) -> tuple[Array, Array]:
+    """Return remarks x features, and remarks x topics x features."""
+    # The scales set how hard training holds each feature back.
+    lengths = reading.lengths[:, None]
+    by_remark = [np.log1p(lengths) / 3, lengths < np.array([10, 25, 50]), 2 * reading.meanings]
+    by_topic = [
+        np.log1p(evidence.hits),
+        3 * evidence.shares,
+        np.log1p(evidence.opening_hits),
+        5 * evidence.closeness,
+        5 * reading.meanings @ examples.T,
+        5 * reading.title_meanings @ examples.T,
     ]
     return np.hstack(by_remark, dtype=np.float32), np.stack(by_topic, axis=-1, dtype=np.float32)
 
 
-def untrained_features(added: Evidence, built_in: Evidence) -> Array:
-    """Remarks x added topics x features."""
+def untrained_features(reading: Reading, added: Evidence, built_in: Evidence) -> Array:
+    """Return remarks x added topics x features."""
     # A few words are close to any list of a few keywords, so closeness counts in full only for a speech.
     closeness = added.closeness - built_in.closeness.mean(axis=1, keepdims=True)
     features = [
@@ -96,7 +110,19 @@ def untrained_features(added: Evidence, built_in: Evidence) -> Array:
         added.hits > 0,
         np.minimum(added.hits / (built_in.hits.sum(axis=1, keepdims=True) + 1), 1),
         added.opening_hits > 0,
-        5 * closeness * np.minimum(added.lengths[:, None] / 40, 1),
+        5 * closeness * np.minimum(reading.lengths[:, None] / 40, 1),
+    ]
+    return np.stack(features, axis=-1)
+
+
+def further_features(chances: Array, evidence: Evidence) -> Array:
+    """Return remarks x topics x features, for whether a remark raises a topic beside its main one."""
+    features = [
+        np.ones_like(chances),
+        np.log(chances + 1e-4),
+        np.log1p(evidence.hits),
+        evidence.shares,
+        5 * evidence.closeness,
     ]
     return np.stack(features, axis=-1)
 

@@ -42,7 +42,7 @@ def home(request: HttpRequest) -> HttpResponse:
 def _a_few(meeting: Meeting) -> list[Remark]:
     """The clearest remark on each of its largest topics, so that one long night does not fill the page."""
     remarks = list(meeting.remarks.order_by("verified", "topic_confidence"))
-    clearest = {remark.topic: remark for remark in remarks}
+    clearest = {remark.topic: remark for remark in sorted(remarks, key=lambda remark: bool(remark.gist))}
     sizes = Counter(remark.topic for remark in remarks)
     return [clearest[topic] for topic in sorted(sizes, key=lambda topic: (topic == OTHER, -sizes[topic]))[:3]]
 
