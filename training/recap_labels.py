@@ -103,7 +103,7 @@ def _corrected_item(item: Item, labels: list[dict]) -> Item:
     result |= {field: inside[0][field] for field in result if inside}
     if not inside and any(label["outcome"] == "unclear" for label in same):
         result["outcome"] = "unclear"
-    checked = {"outcome", "count"} if result["yes"] is not None else {"outcome"}
+    checked = {"outcome", "count"}
     if same and abs(same[0]["start"] - item.start) <= SAME_START:
         result["title"] = same[0]["title"]
         checked.add("title")

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from townvoice.agenda.decisions import OUTCOMES, candidates
+from townvoice.agenda.decisions import candidates
 from townvoice.agenda.links import Subjects, link_features
 from townvoice.agenda.model import Features, Judge, RecapModel, table
 from townvoice.agenda.sides import SIDES, side_features
@@ -82,20 +82,22 @@ def _decision_examples(talk: Talk, meeting: Meeting) -> Iterator[Example]:
         if "outcome" not in item.checked or item.outcome == "unclear":
             continue
         if item.outcome == "none":
-            yield from (("decides", each.features, False) for each in own)
+            yield from (("decides", each.about_vote, False) for each in own)
         elif item.decided is not None and own:
             apart = [abs((talk.time_of(each.vote.result.start) or 0) - item.decided) for each in own]
             nearest = own[int(np.argmin(apart))]
             yield from (
-                ("decides", each.features, seconds <= SAME_VOTE)
+                ("decides", each.about_vote, seconds <= SAME_VOTE)
                 for each, seconds in zip(own, apart, strict=True)
                 if each is nearest or seconds > SAME_VOTE
             )
             if min(apart) <= SAME_VOTE:
-                yield from ((outcome, nearest.features, item.outcome == outcome) for outcome in OUTCOMES)
+                yield from (
+                    ("outcome", row, item.outcome == each) for each, row in nearest.about_outcomes.items()
+                )
                 if nearest.count and "count" in item.checked:
-                    right = (nearest.count.yes, nearest.count.no) == (item.yes, item.no or 0)
-                    yield "count", nearest.features, right
+                    right = (nearest.count.yes, nearest.count.no or 0) == (item.yes, item.no or 0)
+                    yield "count", nearest.about_count, right
 
 
 def _title_examples(talk: Talk, meeting: Meeting) -> Iterator[Example]:

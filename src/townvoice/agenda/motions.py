@@ -7,40 +7,48 @@ from townvoice.agenda.talk import Passage, phrase
 
 # The first that fits names the motion, so a motion to "approve the minutes" is a formality.
 PURPOSES = {
-    "hearing": r"(?:close|closing|open|opening|reopen)(?: \S+){0,2} (?:hearing|comments?|debate|nominations)",
+    "hearing": (
+        r"(?:close|closing|open|opening|reopen)(?: \S+){0,2} (?:hearing|comments?|debate|nominations)"
+        r"|(?:send|set|schedule|forward)(?: \S+){0,3} (?:to|for)(?: a)?(?: public)? hearing"
+    ),
     "formality": (
-        r"adjourn\w*|recess|suspend|dispense|waive|reconsider\w*|extend (?:the )?(?:meeting|time|debate)"
-        r"|(?:executive|closed) session|(?:second|third)(?: and final)? reading|call the question"
+        r"adjourn\w*|recess|suspend|dispense|waive (?:the )?(?:\S+ )?(?:reading|rules?)|reconsider\w*"
+        r"|extend (?:the )?(?:meeting|time|debate)|continue (?:the|this) meeting|(?:executive|closed) session"
+        r"|(?:second|third)(?: and final)? reading|call the question|take (?:\S+ ){0,3}(?:off|from) the table"
         r"|(?:approv\w+|adopt|accept)(?: of)?(?: the)?(?: \S+){0,3} minutes"
-        r"|(?:approv\w+|adopt)(?: of)? the agenda"
+        r"|(?:approv\w+|adopt|amend)(?: of)? the agenda"
     ),
     "deny": (
-        r"deny|denies|denying|denial|denied|reject|disapprove|disapproval|not (?:to )?(?:approve|grant|adopt)"
-        r"|(?:uphold|affirm|sustain)(?: the)?(?: \S+){0,4} (?:decision|denial|determination|ruling)"
+        r"deny|denies|denying|denial|denied|reject|rejecting|disapprove|disapproval|decline"
+        r"|turn (?:\S+ )?down"
+        r"|not (?:to )?(?:approve|grant|adopt)|(?:postpone|table) (?:\S+ ){0,2}forever|dismiss the appeal"
+        r"|(?:uphold|affirm|sustain)(?:ing)?(?:(?! appeal) \S+){0,5} (?:decision|denial|determination|ruling)"
     ),
     "postpone": (
-        r"table|tabled|tabling|postpon\w+|defer\w*|continue|continuance|continued|refer|referred|referral"
-        r"|recommit|remand|withdraw|delete the item|delete item|delay|lay (?:\S+ ){0,2}over"
-        r"|lay (?:\S+ ){0,2}on the table"
-        r"|hold (?:it|this|the item|over)|send (?:\S+ ){0,3}(?:back|to)|bring (?:\S+ ){1,2}back"
-        r"|carry (?:\S+ )?over"
+        r"(?<!the )table|tabled|tabling|postpon\w+|defer\w*|continue|continuance|continued|refer|referred"
+        r"|referral"
+        r"|recommit|remand|withdraw|delete (?:the |this )?item|delay|lay (?:\S+ ){0,2}(?:over|on the table)"
+        r"|hold (?:it|this|the item|over)|send (?:\S+ ){0,4}(?:back|committee)|carry (?:\S+ )?over"
     ),
-    "amend": r"amend|amendment|substitute|strike",
-    "file": r"receive and file|receive(?: \S+)? and file|place on file",
+    "amend": r"amend|amendment|substitute|strike|(?:approve|adopt|accept) (?:the|this|that|my) amendment",
+    "file": r"receive(?: \S+)? (?:and|in) file|place on file|(?:accept|receive) the(?: \S+)? report",
     "approve": (
         r"approve|approval|approving|approved|adopt|adoption|accept|authorize|grant|pass|passage|appoint"
-        r"|reappoint"
-        r"|award|confirm|ratify|introduce|introduced|certify|direct|forward|support"
+        r"|reappoint|award|confirm|ratify|introduce|introduced|certify|direct|(?:uphold|sustain) the appeal"
+        r"|overturn|reverse|as amended"
     ),
 }
-MOVING = phrase(
-    r"(?:motion|move|moves|moved|moving|moved and seconded|vote|voting|a second"
-    r"|this is)(?! (?:on|along|forward|ahead|to (?:item|the next|our))"
-    r" (?!the motion))(?! (?:carri|pass|fail|approved|is approved))"
-)
 PURPOSE = phrase("|".join(f"(?P<{name}>{pattern})" for name, pattern in PURPOSES.items()))
-LINKING = re.compile(r" (?:to|that|for|of) ")
+MOVING = phrase(
+    r"(?:motion|motion's|move|moves|moved|moving|(?P<weak>vote|voting|second|seconded|this is|question is))"
+    r"(?! (?:on(?! the motion)|along|forward|ahead|to (?:item|the next|our)|carrie[sd]|passe[sd]|fail\w*"
+    r"|approved) )"
+)
+RESTATED = phrase(r"(?:made|motion|moved|seconded) by(?: \S+){1,10}?(?= to )")
+LINKING = re.compile(r" (?:to|that|for|of|we) ")
 REACH = 9  # words from "I move" to what is moved
+JOINED = re.compile(r"(?: \S+){0,6}? and(?: to| then)?(?= )")
+BY_DENYING = re.compile(r"(?: \S+){0,14}? (?:denying|denial|to deny|disapproving|rejecting) ")
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,14 +60,26 @@ class Motion:
 def motions_in(passage: Passage) -> list[Motion]:
     """Return the motions that are made or restated in a passage, in order."""
     found: dict[int, Motion] = {}
-    for moving in passage.matches(MOVING):
-        ahead = passage.text[moving.end() : moving.end() + 200].split(" ", REACH + 1)[: REACH + 1]
+    for moving in (*passage.matches(MOVING), *passage.matches(RESTATED)):
         purpose = PURPOSE.search(passage.text, moving.end(), moving.end() + 200)
-        if not purpose or purpose.start() > moving.end() + len(" ".join(ahead)):
-            continue
-        gap = passage.text[moving.end() : purpose.start() + 1]
-        weak = moving[0] in (" vote", " voting", " a second", " this is")
-        if (gap == " to ") if weak else (gap == " " or LINKING.search(gap)):
+        gap = passage.text[moving.end() : purpose.start() + 1] if purpose else ""
+        if moving.re is RESTATED or moving["weak"]:
+            follows = gap == " to "
+        else:
+            follows = gap == " " or (gap.count(" ") <= REACH and bool(LINKING.search(gap)))
+        if purpose and follows:
             words = range(passage.words_of(moving).start, passage.words_of(purpose).stop)
-            found.setdefault(purpose.start(), Motion(str(purpose.lastgroup), words))
-    return list(found.values())
+            found.setdefault(purpose.start(), Motion(_whole_purpose(passage.text, purpose), words))
+    return [found[place] for place in sorted(found)]
+
+
+def _whole_purpose(text: str, first: re.Match[str]) -> str:
+    """Read on: one may move "to close the hearing and approve", or "to adopt the resolution denying it"."""
+    purpose = first
+    if first.lastgroup in ("hearing", "formality") and (joined := JOINED.match(text, first.end())):
+        purpose = PURPOSE.match(text, joined.end()) or first
+    return (
+        "deny"
+        if purpose.lastgroup == "approve" and BY_DENYING.match(text, purpose.end())
+        else str(purpose.lastgroup)
+    )

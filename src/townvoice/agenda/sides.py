@@ -9,13 +9,13 @@ import numpy as np
 from townvoice.agenda.asking import PHRASES, RESERVATION, Ask, asks_in
 from townvoice.agenda.links import Subjects
 from townvoice.agenda.model import Features, RecapModel
-from townvoice.agenda.talk import Passage, Talk, phrase
+from townvoice.agenda.talk import Passage, Talk
+from townvoice.agenda.vote_features import mentions_of_appeal
 from townvoice.meeting import Item, Remark, Stance
 
 SIDES: tuple[Stance, ...] = ("for", "against", "mixed")
 LEAST_SIDE = 0.7  # the chance that a side is right, below which it is "unclear"
 WEIGHTS = {"declares": 1.0, "asks": 1.0, "feels": 0.25}
-APPEAL = phrase(r"appeals?|appellants?")
 
 
 def leaning(asks: Sequence[Ask]) -> float:
@@ -59,7 +59,7 @@ def side_features(
                 "reservations": len(passages[at].find(RESERVATION)),
                 "remark length": log1p(len(span)),
                 "fellows": fellows.sum(),
-                "appeal": len(talk.official(item.words[:150]).find(APPEAL)),
+                "appeal": mentions_of_appeal(talk, item),
                 "heard in it": span.start in item.words,
                 "business": item.type == "business",
                 "decided": item.outcome != "none",

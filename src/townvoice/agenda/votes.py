@@ -37,7 +37,7 @@ CUES = {
         r"|passes|lawfully adopted|(?:it's|that's|it is|that is) unanimous"
     ),
     "failed": phrase(
-        rf"{_MATTER}(?: \S+)?(?: (?:has|is))? (?:fails?|failed|dies|died|defeated|lost)|fails(?! to)"
+        rf"{_MATTER}(?: \S+)?(?: (?:has|is))? (?:fails?|failed|dies|died|defeated|lost)(?! to )|fails(?! to )"
         r"|(?:does|did|will) not (?:pass|carry|prevail)|(?:doesn't|didn't) (?:pass|carry)"
         r"|(?:lack|want) of (?:a )?(?:second|motion|majority)|(?:nays|noes|no's) have it"
     ),
@@ -53,21 +53,27 @@ CUES = {
         r"|like to)(?: (?:going to|gonna|be|just|go ahead and))* "
         r"(?:defer\w*|postpon\w+|tabl\w+|withdraw\w*"
         r"|(?:continu\w+|hold\w*) (?:this|that|it|the item|the hearing|item)"
-        r"|(?:carry|lay) (?:it|this|that) over|bring (?:it|this|that) back)"
+        r"|(?:carry|lay) (?:it|this|that) over|bring (?:it|this|that) back"
+        r"|leave (?:it|this) (?:right )?(?:here|on))"
     ),
     "seconded": phrase(r"second(?:ed)? (?:by|from)|(?:i|i'll|a) second|seconded|so moved"),
     "count": phrase(r"\S+ (?:ayes|yeas|yays|yeses|affirmative votes|yes votes)|no nays"),
 }
-ANSWER = phrase(r"yes|aye|yea|no|nay")
+_OFFICE = (
+    r"(?:mr|mrs|ms|miss|dr|director|commissioner|council\w*|trustee|supervisor|vice|mayor|chair|president)"
+)
+# Recognisers write "aye" as "I" or "hi".
+ANSWER = phrase(rf"yes|aye|yea|no|nay|(?:i|hi)(?= {_OFFICE} )")
 RESULTS = ("failed", "denied", "carried", "put_off", "announced", "count", "consent")  # most telling first
 LONGEST_GAP = 22  # words between two parts of one vote
+LONGEST_PAUSE = 90  # and between a vote that is under way and its result
 ANSWER_GAP, FEWEST_ANSWERS = 6, 3
 LEAST_ANNOUNCED = -2.5  # the encoder's log odds
 
 
 @dataclass
 class Vote:
-    """The phrases of one vote or ruling, by kind, and the motions made since the vote before it."""
+    """The phrases of one vote or ruling, by kind, and the motions that are made or restated in it."""
 
     words: range
     cues: dict[str, list[range]] = field(default_factory=dict)
@@ -79,19 +85,20 @@ class Vote:
         return next((self.cues[kind][0] for kind in RESULTS if kind in self.cues), self.words[-3:])
 
     @property
-    def is_counted(self) -> bool:
-        """Whether members were asked for their votes, or told the result."""
-        return not self.cues.keys().isdisjoint({"call", "opposed", "roll", "carried", "failed", "count"})
+    def is_over(self) -> bool:
+        """Whether members have voted, so that the motion is disposed of."""
+        told = self.cues.keys() & {"carried", "failed", "denied", "opposed"}
+        return bool(told and len(self.cues) > 1) or {"call", "roll"} <= self.cues.keys()
 
 
 def votes_in(talk: Talk, words: range) -> list[Vote]:
     """Return the votes and rulings in an item, in order."""
     passage = talk.official(words)
-    motions = motions_in(passage)
+    by_start = {motion.words.start: motion for motion in motions_in(passage)}
     cues = [(said, kind) for kind, pattern in CUES.items() for said in passage.find(pattern)]
     cues += [(said, "roll") for said in _roll_calls(passage)]
     cues += [(said, "announced") for said in _announcements(talk, words)]
-    cues += [(motion.words, "motion") for motion in motions]
+    cues += [(motion.words, "motion") for motion in by_start.values()]
     votes: list[Vote] = []
     for said, kind in sorted(cues, key=lambda cue: cue[0].start):
         if not votes or _is_another(votes[-1], said, kind):
@@ -99,22 +106,24 @@ def votes_in(talk: Talk, words: range) -> list[Vote]:
         vote = votes[-1]
         vote.words = range(vote.words.start, max(vote.words.stop, said.stop))
         vote.cues.setdefault(kind, []).append(said)
-    since = words.start
     for vote in votes:
-        vote.motions = [motion for motion in motions if since <= motion.words.start < vote.words.stop]
-        if "roll" in vote.cues or (
-            vote.cues.keys() & {"opposed", "carried", "failed"} and len(vote.cues) > 1
-        ):
-            since = vote.words.stop
+        vote.motions = [by_start[said.start] for said in vote.cues.get("motion", ())]
     return votes
 
 
 def _is_another(vote: Vote, said: range, kind: str) -> bool:
     over = vote.cues.keys() & {"opposed", "roll", "carried", "failed", "denied"}
     begins = kind in ("motion", "seconded") or (kind == "call" and vote.cues.keys() & {"carried", "failed"})
-    return said.start - vote.words.stop > LONGEST_GAP or bool(
-        over and begins and said.start >= vote.words.stop
+    # Members explain their votes in the middle of a roll call.
+    unfinished = vote.cues.keys() & {"call", "roll"} and not vote.cues.keys() & {
+        "carried",
+        "failed",
+        "opposed",
+    }
+    patience = (
+        LONGEST_PAUSE if unfinished and kind in ("roll", "carried", "failed", "denied") else LONGEST_GAP
     )
+    return said.start - vote.words.stop > patience or bool(over and begins and said.start >= vote.words.stop)
 
 
 def _roll_calls(passage: Passage) -> list[range]:
