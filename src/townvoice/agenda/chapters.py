@@ -1,4 +1,4 @@
-"""Where items begin, once the portal's times and people's corrections are taken into account."""
+"""Where items begin, once the agenda and people's corrections are taken into account."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -13,9 +13,9 @@ NEAR = 30  # words within which two starts are the same start
 def moved(starts: Iterable[int], settled: Iterable[tuple[int, bool]]) -> set[int]:
     """Remove the start near each settled word, and add that word if an item begins there."""
     settled = list(settled)
-    kept = set(starts)
+    kept = set(starts) - {0}
     for word, _ in settled:
-        nearest = min(kept - {0}, key=lambda start: abs(start - word), default=None)
+        nearest = min(kept, key=lambda start: abs(start - word), default=None)
         if nearest is not None and abs(nearest - word) <= NEAR:
             kept.remove(nearest)
     return kept | {word for word, begins in settled if begins}
@@ -28,7 +28,8 @@ def cut_at(talk: Talk, starts: Iterable[int], before: Sequence[Item]) -> list[It
     for start, stop in pairwise(edges):
         shares: Counter[ItemType] = Counter({"business": 0})
         for old in before:
-            shares[old.type] += max(min(stop, old.words.stop) - max(start, old.words.start), 0)
+            if old.words.start < stop and start < old.words.stop:
+                shares[old.type] += min(stop, old.words.stop) - max(start, old.words.start)
         items.append(
             Item(range(start, stop), talk.time_of(start), talk.time_of(stop), shares.most_common(1)[0][0])
         )

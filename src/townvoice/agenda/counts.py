@@ -10,7 +10,7 @@ from math import nan
 from townvoice.agenda.model import Features
 from townvoice.agenda.numerals import SPELT, value_of
 from townvoice.agenda.talk import Passage, Talk, phrase
-from townvoice.agenda.votes import ANSWER, Vote
+from townvoice.agenda.votes import ANSWER, OFFICE, Vote
 
 _YES = rf"(?P<yes>\d{{1,2}}|{SPELT})"
 _NO = rf"(?P<no>\d{{1,2}}|{SPELT}|nothing|none|nil|oh|o|no)"
@@ -36,6 +36,7 @@ STATED = [
 ]
 ROLL_CALL = len(STATED)
 DISSENT = phrase(r"nays?|vot(?:ing|ed|es) no|dissent\w*|opposing|in opposition|against|one \S+ one")
+CALLED = phrase(rf"(?:{OFFICE} )*{OFFICE}")
 NO_WORDS = frozenset({"no", "nay"})
 AFTER = 14  # words after a vote in which its count may be stated
 LEAST_NAMED = 0.6  # of the answers; a chorus of ayes has no names, and captions do not write every voice
@@ -72,7 +73,7 @@ def _answers(talk: Talk, vote: Vote) -> list[int]:
     """Return the position of each answer in a vote's roll call, with any echo of it."""
     rolls = vote.cues.get("roll", [])
     said = talk.official(range(rolls[0].start, rolls[-1].stop + 1)).find(ANSWER) if rolls else []
-    return [answer.start for answer in said]
+    return [answer[-1] for answer in said]
 
 
 def roll_call_count(talk: Talk, vote: Vote) -> Count | None:
@@ -88,7 +89,13 @@ def roll_call_count(talk: Talk, vote: Vote) -> Count | None:
 def count_of(talk: Talk, vote: Vote, item: range) -> Count | None:
     """Return a vote's count as it is stated or, failing that, as its roll call adds up."""
     around = range(vote.words.start, min(vote.words.stop + AFTER, item.stop + AFTER // 2))
-    return stated_count(talk.official(around)) or roll_call_count(talk, vote)
+    count = stated_count(talk.official(around)) or roll_call_count(talk, vote)
+    # A motion that carried with no majority was misheard.
+    return (
+        None
+        if count and "carried" in vote.cues and "failed" not in vote.cues and count.yes <= (count.no or 0)
+        else count
+    )
 
 
 def count_features(talk: Talk, vote: Vote, count: Count, all_counts: Sequence[Count]) -> Features:
@@ -97,6 +104,7 @@ def count_features(talk: Talk, vote: Vote, count: Count, all_counts: Sequence[Co
     usual = max(sizes, key=lambda size: (sizes[size], size))
     called, answers = roll_call_count(talk, vote), _answers(talk, vote)
     names = [talk.plain[at - 1] for at in answers]
+    calls = len(talk.official(range(answers[0] - 3, answers[-1] + 3)).find(CALLED)) if answers else 0
     gaps = [later - at for at, later in pairwise(answers)]
     return {
         "form": count.form,
@@ -109,6 +117,7 @@ def count_features(talk: Talk, vote: Vote, count: Count, all_counts: Sequence[Co
         if called and called != count
         else nan,
         "answers not counted": len(answers) - count.voters if answers else nan,
+        "calls not answered": calls - count.voters if answers else nan,
         "names repeated": len(names) - len(set(names)),
         "longest gap": max(gaps, default=nan),
         "uneven gaps": max(gaps) - sorted(gaps)[len(gaps) // 2] if gaps else nan,

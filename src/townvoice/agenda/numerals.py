@@ -18,6 +18,7 @@ SPELT = rf"(?:{'|'.join(_TENS.split())})(?:[ -](?:{_UNITS}))?|{'|'.join(reversed
 SPELT_NUMBER = re.compile(rf"\b(?:{SPELT})\b")
 
 OPENING = 40  # words of an item in which its number is given
+LEAST_NUMBER = -3.0  # the encoder's log odds
 _PART = rf"(?:[a-z]{{0,3}}-?\d[\w.-]*|{SPELT})"
 # "A" and "I" are words too, so they count only where no such word would stand.
 _LETTER = (
@@ -65,6 +66,6 @@ def item_number(talk: Talk, words: range) -> str | None:
     opening = talk.official(words[:OPENING])
     for pattern in (LISTED, BARE, FILED):
         for number, said in numbers_said(opening, pattern):
-            if not talk.highest("item_number", said) < -1.5:
+            if talk.highest("item_number", said) > LEAST_NUMBER:
                 return number
     return None

@@ -4,8 +4,10 @@ A pin names a word by its position in the meeting, so it still holds when the it
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
+
+from townvoice.meeting import Item
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,3 +43,17 @@ def settled_in(words: range, pins: Sequence[ItemPin] | Sequence[RemarkPin]) -> d
 def start_pins(pins: Sequence[ItemPin]) -> Iterator[tuple[int, bool]]:
     """Yield each pinned word, with whether an item begins there."""
     yield from {pin.word: pin.value == "begins" for pin in pins if pin.field == "start"}.items()
+
+
+def settled_item(item: Item, pins: Sequence[ItemPin]) -> Item:
+    """Return an item with what people have settled in place of what was found."""
+    settled = settled_in(item.words, pins)
+    checked = frozenset(settled) | ({"start"} if (item.words.start, True) in start_pins(pins) else set())
+    if settled.get("outcome") == "none":
+        item = replace(item, decided=None, yes=None, no=None, evidence=None, evidence_words=None)
+    if "count" in settled:
+        yes, no = settled.pop("count") or (None, None)
+        item = replace(item, yes=yes, no=no)
+    if "title" in settled:
+        item = replace(item, title_words=None)
+    return replace(item, **settled, checked=checked)

@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from os import PathLike
 
 from townvoice.agenda.entries import Agenda, AgendaEntry
 from townvoice.errors import TownVoiceError
 from townvoice.readers import read_document_lines
+from townvoice.sentences import sentence_spans
 
 MOST_ENTRIES = 2000
-LONGEST_TITLE = 30  # words
+LONGEST_TITLE = 40  # words
 LONGEST_TEXT = 150
 NUMBERED = re.compile(
     r"""(?:[#*•·-]+\s*)?(?:(?P<word>(?i:(?:agenda\s+)?item(?:\s+no\.?)?\s*\#?))|(?i:subject)\s*:?)?\s*
@@ -23,11 +24,12 @@ NUMBERED = re.compile(
 BULLET = re.compile(r"[•·*–-]\s+")
 FIELD = re.compile(r"[A-Z][A-Za-z]+(?: [A-Za-z]+){0,2} ?:")
 NOT_AN_ENTRY = re.compile(r"(?:[ap]\.?m\b|percent\b|%)", re.I)
-FILE_NUMBER = re.compile(
-    r"(?:(?:cal|calendar|resolution|ordinance|motion|bill|file|case|no|number)\.? |\S*\d\S* ?|[-–—:] ?)+"
-    r"(?:by:.*)?$",
-    re.I,
+UNMARKED_NUMBER = re.compile(r"(?P<simple>\d{1,2})(?P<compound>) (?P<rest>[A-Z].*)")  # as in "4 Park budget"
+SPONSOR = re.compile(r"\b(?:by:|sponsor(?:s|ed)?\b).*|\(.*?\)")
+FILING_WORD = re.compile(
+    r"bill|cal|calendar|case|council|docket|file|motion|number|ord(?:inance)?|res(?:olution)?"
 )
+SHORTENED = re.compile(r"\b(?:[A-Z][a-z]{0,3}|[A-Z]{1,3}|\w\.\w)\.$")  # as "No." and "Sec." are
 WEB_ADDRESS = re.compile(r"https?://|\w\.(?:com|org|gov)/")
 UNFINISHED = re.compile(r"(?:[,&/-]|\b(?:and|or|of|the|to|for|a|an|in|on|at|with|by|from))$", re.I)
 
@@ -88,18 +90,35 @@ def _full_number(number: str, outline: list[tuple[str, str]]) -> str:
     return above[1] + number if {style.lower(), above[0].lower()} == {"1", "a"} else number
 
 
-def _entry(draft: Draft) -> AgendaEntry | None:
-    paragraphs = list(_paragraphs(draft.lines))
-    # A line such as "Resolution No. 2026-02" says less than the one after it.
-    title = next(
-        (each for each in paragraphs if not FILE_NUMBER.match(each)), paragraphs[0] if paragraphs else ""
+def tidied(entry: AgendaEntry) -> AgendaEntry:
+    """Return an entry whose title is one sentence, without the number that a portal prints before it."""
+    found = (
+        None if entry.number else NUMBERED.fullmatch(entry.title) or UNMARKED_NUMBER.fullmatch(entry.title)
     )
-    words = title.lstrip("-–— ").split()
-    if not any(map(str.isalpha, title)):
+    if found and found["rest"]:
+        entry = replace(entry, title=found["rest"], number=found["simple"] or found["compound"])
+    ends = (end for _, end in sentence_spans(entry.title) if not SHORTENED.search(entry.title[:end]))
+    end = next(ends, len(entry.title))
+    words = entry.title[:end].lstrip("-–— ").split()
+    title = " ".join(words[:LONGEST_TITLE]).rstrip(".:;,") + "…" * (len(words) > LONGEST_TITLE)
+    rest = words[LONGEST_TITLE:] + f"{entry.title[end:]} {entry.text}".split()
+    return replace(entry, title=title, text=" ".join(rest[:LONGEST_TEXT]))
+
+
+def _entry(draft: Draft) -> AgendaEntry | None:
+    paragraphs = [each for each in _paragraphs(draft.lines) if any(map(str.isalpha, each))]
+    if not paragraphs:
         return None
-    short = " ".join(words[:LONGEST_TITLE]).rstrip(".:;,") + "…" * (len(words) > LONGEST_TITLE)
-    rest = words[LONGEST_TITLE:] + " ".join(each for each in paragraphs if each != title).split()
-    return AgendaEntry(short, draft.number, text=" ".join(rest[:LONGEST_TEXT]))
+    # A line such as "Resolution No. 2026-02" says less than the one after it.
+    title = next((each for each in paragraphs[:3] if not _is_reference(each)), paragraphs[0])
+    return tidied(
+        AgendaEntry(title, draft.number, text=" ".join(each for each in paragraphs if each != title))
+    )
+
+
+def _is_reference(paragraph: str) -> bool:
+    """Whether a paragraph only says under what number a matter is filed, and who brought it."""
+    return all(map(FILING_WORD.fullmatch, re.findall(r"[a-z]{3,}", SPONSOR.sub("", paragraph.lower()))))
 
 
 def _paragraphs(lines: Sequence[str]) -> Iterator[str]:
@@ -116,4 +135,4 @@ def _paragraphs(lines: Sequence[str]) -> Iterator[str]:
 
 def _runs_on(line: str, following: str) -> bool:
     full = len(line) >= 40 and not line.endswith((".", ":")) and line.isupper() == following.isupper()
-    return full or following[0].islower() or bool(UNFINISHED.search(line))
+    return full or following[0].islower() or following[0] == "(" or bool(UNFINISHED.search(line))

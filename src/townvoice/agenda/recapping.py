@@ -3,16 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from townvoice.agenda import chapters
+from townvoice.agenda import genai
 from townvoice.agenda.decisions import decided
 from townvoice.agenda.entries import Agenda
 from townvoice.agenda.links import Subjects, linked_items
 from townvoice.agenda.model import RecapModel, load_model
-from townvoice.agenda.numerals import item_number
-from townvoice.agenda.pins import ItemPin, Pin, RemarkPin, settled_in, start_pins
+from townvoice.agenda.outline import outline
+from townvoice.agenda.pins import ItemPin, Pin, RemarkPin, settled_in, settled_item
 from townvoice.agenda.sides import with_side, with_sides
 from townvoice.agenda.talk import Talk
 from townvoice.agenda.titles import titled
+from townvoice.errors import naming
+from townvoice.llm import Client
 from townvoice.meeting import Item, Meeting, Remark
 
 
@@ -36,34 +38,41 @@ def recap_meeting(
     item_pins = [pin for pin in pins if isinstance(pin, ItemPin)]
     remark_pins = [pin for pin in pins if isinstance(pin, RemarkPin)]
 
-    starts = chapters.moved((item.words.start for item in meeting.items), start_pins(item_pins))
-    items = chapters.cut_at(talk, starts, meeting.items)
-    items = [replace(item, type=settled_in(item.words, item_pins).get("type", item.type)) for item in items]
-    items = [replace(item, number=item_number(talk, item.words)) for item in decided(talk, items, model)]
-    items = [_settled_item(item, item_pins) for item in titled(talk, items, model)]
-    remarks = _remarks(talk, items, meeting.remarks, remark_pins, model) if meeting.remarks else []
+    found = outline(talk, meeting.items, agenda, item_pins)
+    items = titled(talk, decided(talk, found.items, model), model)
+    for at, entry in found.entries.items():
+        items[at] = replace(
+            items[at], title=entry.title, title_words=None, number=entry.number or items[at].number
+        )
+    items = [settled_item(item, item_pins) for item in items]
+    listed = {at: f"{entry.title} {entry.text}" for at, entry in found.entries.items()}
+    remarks = (
+        _with_items_and_sides(talk, items, meeting.remarks, listed, remark_pins, model)
+        if meeting.remarks
+        else []
+    )
+    if llm:
+        untitled = [
+            at
+            for at, item in enumerate(items)
+            if item.type in ("business", "report") and at not in listed and "title" not in item.checked
+        ]
+        with naming(meeting.name):
+            client = Client(llm)
+            items = genai.with_better_titles(talk, items, untitled, client)
+            remarks = genai.with_better_sides(talk, items, remarks, client)
     return replace(meeting, items=tuple(items), remarks=tuple(remarks))
 
 
-def _settled_item(item: Item, pins: Sequence[ItemPin]) -> Item:
-    settled = settled_in(item.words, pins)
-    checked = frozenset(settled) | {
-        "start" for word, begins in start_pins(pins) if begins and word == item.words.start
-    }
-    if settled.get("outcome") == "none":
-        item = replace(item, decided=None, yes=None, no=None, evidence=None, evidence_words=None)
-    if "count" in settled:
-        yes, no = settled.pop("count") or (None, None)
-        item = replace(item, yes=yes, no=no)
-    if "title" in settled:
-        item = replace(item, title_words=None)
-    return replace(item, **settled, checked=checked)
-
-
-def _remarks(
-    talk: Talk, items: Sequence[Item], remarks: Sequence[Remark], pins: Sequence[RemarkPin], model: RecapModel
+def _with_items_and_sides(
+    talk: Talk,
+    items: Sequence[Item],
+    remarks: Sequence[Remark],
+    listed: dict[int, str],
+    pins: Sequence[RemarkPin],
+    model: RecapModel,
 ) -> list[Remark]:
-    subjects = Subjects(talk, items, remarks, {})
+    subjects = Subjects(talk, items, remarks, listed)
     settled = [settled_in(talk.span_of(remark), pins) for remark in remarks]
     links = [
         (_item_holding(items, own["item"]), 1.0) if "item" in own else link

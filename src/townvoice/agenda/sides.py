@@ -100,7 +100,7 @@ def with_side(talk: Talk, remark: Remark, side: Stance) -> Remark:
     def merit(sentence: range) -> float:
         own = [ask for ask in asks if ask.words[-1] in sentence]
         said = sum(WEIGHTS[ask.kind] * (1 if side in (ask.side, "mixed") else -1) for ask in own)
-        heard = talk.mean("point", sentence) + talk.mean(side, sentence) if talk.scores else 0
+        heard = talk.mean("point", sentence) + talk.mean(side, sentence)
         return 3 * min(said, 1.25) + heard - 3 * (len(sentence) < 5)
 
     turns = (range(*talk.turn_starts[turn : turn + 2]) for turn in remark.turns)

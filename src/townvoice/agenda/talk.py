@@ -2,13 +2,13 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from functools import cached_property, lru_cache
 from itertools import accumulate, pairwise
 
 import numpy as np
-from numpy.typing import NDArray
 
+from townvoice import encoder
 from townvoice.meeting import Meeting, Remark
 from townvoice.sentences import ends_sentence
 
@@ -107,19 +107,27 @@ class Talk:
         return bisect_left(range(len(self)), seconds - 0.01, key=lambda word: self.time_of(word) or 0)
 
     @cached_property
-    def scores(self) -> Mapping[str, NDArray[np.float32]]:
-        """The encoder's log odds for each word, by the name of the question."""
-        return {}
+    def scores(self) -> encoder.WordScores:
+        """The encoder's log odds for each word."""
+        return encoder.score_words([" ".join(self.words)])[0]
 
-    def highest(self, name: str, words: range) -> float:
-        """Return the encoder's highest answer to a question over these words, or NaN if there is none."""
+    def highest(self, column: str, words: range) -> float:
+        """Return the encoder's highest score in a column over these words, or NaN if there are none."""
         words = self.within(words)
-        return float(self.scores[name][words.start : words.stop].max()) if words and self.scores else np.nan
+        return float(self.scores[column][words.start : words.stop].max()) if words else np.nan
 
-    def mean(self, name: str, words: range) -> float:
-        """Return the encoder's mean answer to a question over these words, or NaN if there is none."""
+    def mean(self, column: str, words: range) -> float:
+        """Return the encoder's mean score in a column over these words, or NaN if there are none."""
         words = self.within(words)
-        return float(self.scores[name][words.start : words.stop].mean()) if words and self.scores else np.nan
+        return float(self.scores[column][words.start : words.stop].mean()) if words else np.nan
+
+    def peaks(self, column: str, words: range, least: float, apart: int) -> list[int]:
+        """Return where each run of high scores begins. Runs within `apart` words are one."""
+        odds = self.scores[column][words.start : words.stop]
+        high = np.flatnonzero(odds > least)
+        runs = np.split(high, np.flatnonzero(np.diff(high) > apart) + 1) if len(high) else []
+        # The encoder marks the first few words of a thing, so its start is where the score nears its top.
+        return [words[run[np.argmax(odds[run] > odds[run].max() - 1)]] for run in runs]
 
     @cached_property
     def sentence_starts(self) -> list[int]:
@@ -135,7 +143,7 @@ class Talk:
         cuts = [first]
         while stop - cuts[-1] > LONGEST_SENTENCE:
             low, high = cuts[-1] + 8, min(cuts[-1] + LONGEST_SENTENCE, stop - 5)
-            best = np.argmax(self.scores["sentence_start"][low:high]) if self.scores else (high - low) // 2
+            best = np.argmax(self.scores["sentence_start"][low:high])
             cuts.append(low + int(best))
         return cuts
 

@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass, field
 
-import numpy as np
-
 from townvoice.agenda.motions import Motion, motions_in
 from townvoice.agenda.talk import Passage, Talk, phrase
 
@@ -59,16 +57,16 @@ CUES = {
     "seconded": phrase(r"second(?:ed)? (?:by|from)|(?:i|i'll|a) second|seconded|so moved"),
     "count": phrase(r"\S+ (?:ayes|yeas|yays|yeses|affirmative votes|yes votes)|no nays"),
 }
-_OFFICE = (
+OFFICE = (
     r"(?:mr|mrs|ms|miss|dr|director|commissioner|council\w*|trustee|supervisor|vice|mayor|chair|president)"
 )
 # Recognisers write "aye" as "I" or "hi".
-ANSWER = phrase(rf"yes|aye|yea|no|nay|(?:i|hi)(?= {_OFFICE} )")
+ANSWER = phrase(rf"yes|aye|yea|no|nay|{OFFICE} \S+ (?:i|hi)")
 RESULTS = ("failed", "denied", "carried", "put_off", "announced", "count", "consent")  # most telling first
 LONGEST_GAP = 22  # words between two parts of one vote
 LONGEST_PAUSE = 90  # and between a vote that is under way and its result
 ANSWER_GAP, FEWEST_ANSWERS = 6, 3
-LEAST_ANNOUNCED = -2.5  # the encoder's log odds
+LEAST_ANNOUNCED = -1.5  # the encoder's log odds
 
 
 @dataclass
@@ -139,10 +137,5 @@ def _roll_calls(passage: Passage) -> list[range]:
 
 def _announcements(talk: Talk, words: range) -> list[range]:
     """Return the few words around each place where the encoder hears a result, however it is worded."""
-    if not talk.scores:
-        return []
-    odds = talk.scores["decided"][words.start : words.stop]
-    likely = np.flatnonzero(odds > LEAST_ANNOUNCED)
-    runs = np.split(likely, np.flatnonzero(np.diff(likely) > 3) + 1) if len(likely) else []
-    peaks = (int(run[np.argmax(odds[run])]) for run in runs)
-    return [words[max(peak - 1, 0) : peak + 2] for peak in peaks if not talk.public[words[peak]]]
+    peaks = talk.peaks("decided", words, LEAST_ANNOUNCED, 4)
+    return [range(peak, min(peak + 4, words.stop)) for peak in peaks if not talk.public[peak]]
