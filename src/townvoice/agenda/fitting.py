@@ -83,8 +83,10 @@ def _decision_examples(talk: Talk, meeting: Meeting) -> Iterator[Example]:
             continue
         if item.outcome == "none":
             yield from (("decides", each.about_vote, False) for each in own)
-        elif item.decided is not None and own:
-            apart = [abs((talk.time_of(each.vote.result.start) or 0) - item.decided) for each in own]
+        elif own:
+            # Where an editor gave an outcome that the model had missed, its vote is taken to be the last.
+            times = [talk.time_of(each.vote.result.start) or each.vote.result.start for each in own]
+            apart = [abs(time - (times[-1] if item.decided is None else item.decided)) for time in times]
             nearest = own[int(np.argmin(apart))]
             yield from (
                 ("decides", each.about_vote, seconds <= SAME_VOTE)

@@ -11,7 +11,8 @@ from townvoice.meeting import Item, Remark, Stance
 
 # In words. With the instructions and two more attempts, each fits the 4,096 tokens of a small local server.
 ITEM_WORDS, ABOUT_ITEM_WORDS, REMARK_WORDS = 500, 150, 700
-LONGEST_TITLE, SHORTEST_QUOTE, LONGEST_QUOTE = 16, 3, 80
+LONGEST_TITLE = 16
+QUOTE_WORDS = range(3, 80)
 LEAST_SAID = 0.75  # of a title's terms
 ANSWERS: tuple[Stance, ...] = ("for", "against", "mixed", "unclear")
 
@@ -71,7 +72,7 @@ def with_better_sides(
     for at, (side, quote) in zip(asked, client.ask_all(SIDING, list(asked.values()), _side_in), strict=True):
         if side == "unclear":
             found[at] = replace(remarks[at], stance=side, stance_evidence=None, stance_words=None)
-        elif words := _place_of(quote, talk, remarks[at]):
+        elif (words := Passage(talk, talk.spoken_in(remarks[at])).place_of(quote)) and len(words) in QUOTE_WORDS:
             found[at] = replace(
                 remarks[at], stance=side, stance_evidence=talk.quote(words), stance_words=words
             )
@@ -93,15 +94,3 @@ def _side_in(answer: Any) -> tuple[Stance, str]:
     if side != "unclear" and not isinstance(answer["quote"], str):
         raise ValueError('"quote" must be a sentence that the speaker said')
     return side, str(answer.get("quote"))
-
-
-def _place_of(quote: str, talk: Talk, remark: Remark) -> range | None:
-    """Return where a remark has the quoted words, whatever their case and punctuation."""
-    wanted = [word for word in map(plain, quote.split()) if word]
-    if not SHORTEST_QUOTE <= len(wanted) <= LONGEST_QUOTE:
-        return None
-    passage = Passage(talk, talk.spoken_in(remark))
-    for first in range(len(passage.words)):
-        if passage.words[first : first + len(wanted)] == wanted:
-            return range(passage.positions[first], passage.positions[first + len(wanted) - 1] + 1)
-    return None

@@ -50,6 +50,12 @@ class Passage:
         """Return the words of each match of a `phrase`."""
         return [self.words_of(match) for match in _matches(pattern, self.text)]
 
+    def place_of(self, quote: str) -> range | None:
+        """Return where the passage has the quoted words, whatever their case and punctuation."""
+        wanted = " ".join(filter(None, map(plain, quote.split())))
+        match = re.search(f" {re.escape(wanted)}(?= )", self.text) if wanted else None
+        return self.words_of(match) if match else None
+
     def matches(self, pattern: re.Pattern[str]) -> tuple[re.Match[str], ...]:
         return _matches(pattern, self.text)
 
