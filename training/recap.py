@@ -24,9 +24,10 @@ from training.recap_labels import as_labelled, corrected, labels_of
 
 def examples_in(table: Path) -> Iterator[Example]:
     """Yield what the judges can learn from one labelled meeting."""
-    for meeting in (as_labelled(table), find_remarks(read(table))):
+    labelled = as_labelled(table)
+    for meeting in (labelled, find_remarks(read(table))):
         numbered = replace(meeting, items=tuple(outline(Talk(meeting), meeting.items, None, ()).items))
-        yield from examples(corrected(numbered, labels_of(table)))
+        yield from examples(corrected(numbered, labels_of(table), titles=meeting is labelled))
 
 
 def main() -> None:

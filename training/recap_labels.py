@@ -63,7 +63,7 @@ def _turn(talk: Talk, words: range) -> Turn:
     return Turn(talk.quote(words), talk.time_of(words.start), talk.time_of(words.stop), clock=tuple(clock))
 
 
-def corrected(meeting: Meeting, labels: dict) -> Meeting:
+def corrected(meeting: Meeting, labels: dict, *, titles: bool = True) -> Meeting:
     """Return a recapped meeting as an editor who knew the labels would have checked it.
 
     Its items and remarks stay where they were found, so the judges learn how far to trust those too.
@@ -78,7 +78,9 @@ def corrected(meeting: Meeting, labels: dict) -> Meeting:
             (shared(item, label), matter) for label, matter in zip(labels["items"], matters, strict=True)
         )
         first = first_parts.setdefault(matter, at) if share >= SAME_ITEM else at
-        items.append(replace(_corrected_item(item, labels["items"]), resumes=None if first == at else first))
+        items.append(
+            replace(_corrected_item(item, labels["items"], titles), resumes=None if first == at else first)
+        )
     remarks = []
     for remark in meeting.remarks:
         label = next((each for each in labels["remarks"] if shared(remark, each) >= SAME_REMARK), None)
@@ -89,7 +91,7 @@ def corrected(meeting: Meeting, labels: dict) -> Meeting:
     return replace(meeting, items=tuple(items), remarks=tuple(remarks))
 
 
-def _corrected_item(item: Item, labels: list[dict]) -> Item:
+def _corrected_item(item: Item, labels: list[dict], titles: bool) -> Item:
     same = sorted(
         (label for label in labels if shared(item, label) >= SAME_ITEM),
         key=lambda label: -shared(item, label),
@@ -104,7 +106,7 @@ def _corrected_item(item: Item, labels: list[dict]) -> Item:
     if not inside and any(label["outcome"] == "unclear" for label in same):
         result["outcome"] = "unclear"
     checked = {"outcome", "count"}
-    if same and abs(same[0]["start"] - item.start) <= SAME_START:
+    if titles and same and abs(same[0]["start"] - item.start) <= SAME_START:
         result["title"] = same[0]["title"]
         checked.add("title")
     return replace(item, **result, checked=frozenset(checked))

@@ -1,7 +1,7 @@
 import docx
 import pytest
-from tests.agenda.factories import CARRIED, KENNEL, POOL, council
 
+from tests.agenda.factories import CARRIED, KENNEL, POOL, council
 from townvoice.agenda import Agenda, AgendaEntry, read_agenda, recap_meeting
 from townvoice.errors import TownVoiceError
 
@@ -70,7 +70,7 @@ def test_ways_of_numbering(tmp_path, text, entries):
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [("1.\n2.\n", "no entries"), ("".join(f"- Matter {n}\n" for n in range(2001)), "limit")],
+    [("1.\n2.\n", "no entries"), ("".join(f"{n % 99}. Matter {n:x}x\n" for n in range(2001)), "limit")],
     ids=str.__len__,
 )
 def test_an_agenda_that_cannot_be_used_is_refused(tmp_path, text, cause):

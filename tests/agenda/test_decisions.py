@@ -1,6 +1,6 @@
 import pytest
-from tests.agenda.factories import CARRIED, KENNEL, POOL, council, public
 
+from tests.agenda.factories import CARRIED, KENNEL, POOL, council, public
 from townvoice.agenda import recap_meeting
 from townvoice.agenda.counts import count_of
 from townvoice.agenda.motions import motions_in

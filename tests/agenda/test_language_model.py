@@ -1,6 +1,6 @@
 import pytest
-from tests.agenda.factories import contested
 
+from tests.agenda.factories import contested
 from tests.mock_llm import mock_llm
 from townvoice.agenda import RemarkPin, recap_meeting
 from townvoice.agenda.talk import Talk

@@ -1,8 +1,8 @@
 from dataclasses import replace
 
 import pytest
-from tests.agenda.factories import CARRIED, KENNEL, OPPONENT, PASSER_BY, POOL, contested, council, public
 
+from tests.agenda.factories import CARRIED, KENNEL, OPPONENT, PASSER_BY, POOL, contested, council, public
 from townvoice.agenda import Tally, recap_meeting, tally
 from townvoice.agenda.asking import asks_in
 from townvoice.agenda.talk import Passage, Talk

@@ -1,6 +1,6 @@
 import pytest
-from tests.agenda.factories import CARRIED, contested, council, meeting_of
 
+from tests.agenda.factories import CARRIED, contested, council, meeting_of
 from townvoice.agenda import recap_meeting
 from townvoice.agenda.numerals import item_number
 from townvoice.agenda.talk import Talk

@@ -2,9 +2,8 @@ import json
 from dataclasses import replace
 from pathlib import Path
 
-from tests.agenda.factories import CARRIED, KENNEL, contested, council, public
-
 import townvoice as api
+from tests.agenda.factories import CARRIED, KENNEL, contested, council, public
 from townvoice.agenda import ItemPin, as_markdown, as_text, masked, recap_meeting
 from townvoice.agenda.talk import Talk
 

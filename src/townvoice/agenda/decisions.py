@@ -12,6 +12,7 @@ from townvoice.agenda.votes import Vote, votes_in
 from townvoice.meeting import Item, Outcome
 
 LEAST_DECISION = 0.6  # the chance that an outcome is right, below which none is claimed
+MOST_DOUBT = 0.15  # the chance of a denial or postponement, above which nothing is called approved
 LEAST_COUNT = 0.8
 CLEAR_VOTE = 0.75  # the chance that a vote decided the item, above which a doubtful outcome is "unclear"
 LONGEST_EVIDENCE = 40  # words
@@ -48,6 +49,7 @@ def candidates(talk: Talk, items: Sequence[Item]) -> list[list[Candidate]]:
                     count_features(talk, vote, count, all_counts) if count else {},
                 )
                 for at, (vote, count) in enumerate(zip(own, own_counts, strict=True))
+                if not read[at].procedural
             ]
         )
     return found
@@ -67,7 +69,10 @@ def decided(talk: Talk, items: Sequence[Item], model: RecapModel) -> list[Item]:
 def _decided(talk: Talk, item: Item, best: Candidate, decides: float, model: RecapModel) -> Item:
     chances = model.judges["outcome"].chances([best.about_outcomes[outcome] for outcome in OUTCOMES])
     outcome = OUTCOMES[chances.argmax()]
-    if decides * chances.max() / max(chances.sum(), 1) < LEAST_DECISION:
+    chances /= max(chances.sum(), 1)
+    # To report a defeated proposal as approved is the worst mistake here.
+    doubtful = outcome == "approved" and chances[1:].sum() > MOST_DOUBT
+    if doubtful or decides * chances.max() < LEAST_DECISION:
         if decides < CLEAR_VOTE:
             return item
         outcome = "unclear"

@@ -8,7 +8,7 @@ import numpy as np
 from townvoice.agenda.decisions import candidates
 from townvoice.agenda.links import Subjects, link_features
 from townvoice.agenda.model import Features, Judge, RecapModel, table
-from townvoice.agenda.sides import SIDES, side_features
+from townvoice.agenda.sides import JUDGE_OF, side_features
 from townvoice.agenda.subjects import term, terms
 from townvoice.agenda.talk import Talk
 from townvoice.agenda.titles import opening_words, word_features
@@ -21,7 +21,6 @@ SAME_VOTE = 45  # seconds from a vote's result to the time that a person gave fo
 SETTINGS = {
     "objective": "binary",
     "learning_rate": 0.04,
-    "num_leaves": 8,
     "min_data_in_leaf": 10,
     "feature_fraction": 0.4,
     "lambda_l2": 3.0,
@@ -31,7 +30,20 @@ SETTINGS = {
     "seed": 1,
     "verbose": -1,
 }
-TREES, FURTHER_TREES = 200, 30
+# The questions with few examples get simpler trees.
+LEAVES = {"side": 3, "mixed": 3, "outcome": 5, "count": 5}
+# A feature whose name starts so can only make a yes more likely.
+RISING = (
+    "lead in",
+    "like ",
+    "by procedure",
+    "cites its",
+    "settles",
+    "sounds decided",
+    "sounds on",
+    "opens on",
+)
+TREES, FURTHER_TREES = 200, 60
 
 
 def fit(meetings: Iterable[Meeting], *, start: RecapModel | None = None) -> RecapModel:
@@ -50,11 +62,11 @@ def fit_examples(found: Iterable[Example], start: RecapModel | None = None) -> R
     judges = dict(start.judges) if start else {}
     for question, own in by_question.items():
         rows, answers = zip(*own, strict=True)
-        judges[question] = _fit_judge(rows, answers, judges.get(question))
+        judges[question] = _fit_judge(rows, answers, LEAVES.get(question, 8), judges.get(question))
     return RecapModel(judges)
 
 
-def _fit_judge(rows: Sequence[Features], answers: Sequence[bool], start: Judge | None) -> Judge:
+def _fit_judge(rows: Sequence[Features], answers: Sequence[bool], leaves: int, start: Judge | None) -> Judge:
     import lightgbm
 
     if start and len(rows) < 20:
@@ -63,7 +75,11 @@ def _fit_judge(rows: Sequence[Features], answers: Sequence[bool], start: Judge |
     features = table(rows, names)
     so_far = start.forest.predict(features) if start else None
     data = lightgbm.Dataset(features, np.array(answers, float), init_score=so_far)
-    forest = Forest.from_lightgbm(lightgbm.train(SETTINGS, data, FURTHER_TREES if start else TREES))
+    settings = SETTINGS | {
+        "num_leaves": leaves,
+        "monotone_constraints": [int(name.startswith(RISING)) for name in names],
+    }
+    forest = Forest.from_lightgbm(lightgbm.train(settings, data, FURTHER_TREES if start else TREES))
     return Judge(names, start.forest + forest if start else forest)
 
 
@@ -103,10 +119,12 @@ def _decision_examples(talk: Talk, meeting: Meeting) -> Iterator[Example]:
 
 
 def _title_examples(talk: Talk, meeting: Meeting) -> Iterator[Example]:
+    if not any("title" in item.checked for item in meeting.items):
+        return
     for item, rows in zip(meeting.items, word_features(talk, meeting.items), strict=True):
-        if "title" in item.checked and item.type in ("business", "report"):
+        if "title" in item.checked:
             wanted = terms((item.title or "").lower().split())
-            for at, row in zip(opening_words(talk, item), rows, strict=True):
+            for at, row in zip(opening_words(talk, item), rows, strict=False):
                 if own := term(talk.plain[at]):
                     yield "title", row, own in wanted
 
@@ -119,6 +137,6 @@ def _remark_examples(talk: Talk, meeting: Meeting) -> Iterator[Example]:
         if "item" in remark.checked:
             for item, row in own.items():
                 yield "link", row, remark.item is not None and matters[item] == matters[remark.item]
-    for remark, row in zip(remarks, side_features(talk, items, remarks, subjects), strict=True):
-        if "stance" in remark.checked and remark.item is not None and remark.stance != "unclear":
-            yield from ((side, row, remark.stance == side) for side in SIDES)
+    for remark, by_side in zip(remarks, side_features(talk, items, remarks, subjects), strict=True):
+        if "stance" in remark.checked and remark.stance != "unclear":
+            yield from ((JUDGE_OF[side], row, remark.stance == side) for side, row in by_side.items())

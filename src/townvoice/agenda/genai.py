@@ -72,7 +72,9 @@ def with_better_sides(
     for at, (side, quote) in zip(asked, client.ask_all(SIDING, list(asked.values()), _side_in), strict=True):
         if side == "unclear":
             found[at] = replace(remarks[at], stance=side, stance_evidence=None, stance_words=None)
-        elif (words := Passage(talk, talk.spoken_in(remarks[at])).place_of(quote)) and len(words) in QUOTE_WORDS:
+        elif (words := Passage(talk, talk.spoken_in(remarks[at])).place_of(quote)) and len(
+            words
+        ) in QUOTE_WORDS:
             found[at] = replace(
                 remarks[at], stance=side, stance_evidence=talk.quote(words), stance_words=words
             )

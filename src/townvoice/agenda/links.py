@@ -70,7 +70,7 @@ def link_features(
     speakers = Counter(homes)
     described = []
     for at, (remark, span, home) in enumerate(zip(remarks, spans, homes, strict=True)):
-        closest = np.argsort(-(alike["talk"][at] + alike["opening"][at] + citing[at] + heard_in[at]))
+        ties = alike["talk"][at] + alike["opening"][at] + citing[at] + heard_in[at]
         about_remark = {
             "hearing": remark.kind == "hearing",
             "remark length": log1p(len(span)),
@@ -87,8 +87,8 @@ def link_features(
                 | _likeness_features(alike, at, other)
                 | _item_features(items[other], other - home, speakers[other])
                 | {"cites its number": citing[at, other]}
-                for other in closest[:MOST_CANDIDATES]
-                if eligible[other]
+                for other in np.argsort(-ties)[:MOST_CANDIDATES]
+                if eligible[other] and ties[other] > 0
             }
         )
     return described

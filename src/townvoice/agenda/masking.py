@@ -10,7 +10,6 @@ from townvoice.meeting import CUT, Item, Meeting, Remark
 from townvoice.privacy import MASK, withhold
 from townvoice.spans import Span
 
-
 MASKS_IN_A_ROW = re.compile(rf"{re.escape(MASK)}(?: {re.escape(MASK)})+")
 
 

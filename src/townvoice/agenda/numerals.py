@@ -3,7 +3,6 @@
 import re
 
 from townvoice.agenda.talk import Passage, Talk, phrase
-from townvoice.words import EMPTY_WORDS
 
 _SMALL = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
@@ -21,18 +20,14 @@ OPENING = 40  # words of an item in which its number is given
 LEAST_NUMBER = -3.0  # the encoder's log odds
 _PART = rf"(?:[a-z]{{0,3}}-?\d[\w.-]*|{SPELT})"
 # "A" and "I" are words too, so they count only where no such word would stand.
-_LETTER = (
-    r"(?:[b-hj-z]|[ai](?= (?:an?|is|this|which|resolution|ordinance|discussion|approv\w+|consider\w*) ))"
-)
-_NUMBER = (
-    rf"(?P<number>(?:[a-z]{{1,2}} (?={_PART} ))?{_PART}(?: (?:point|dash) {_PART})*(?: {_LETTER})?|{_LETTER})"
-)
-LISTED = phrase(
-    rf"(?:items?|(?<=\w )?(?:to|is|okay|right|next) number)(?: (?:is|numbers?|no|uh|um))* {_NUMBER}"
-)
+_LETTER = r"(?:[b-hj-z]|[ai](?= (?:an?|is|this|which) ))"
+_ALONE = rf"{_LETTER}|a(?= (?:resolution|ordinance|discussion|approv\w+|consider\w*) )"
+_NUMBER = rf"(?P<number>(?:[a-z]{{1,2}} )?{_PART}(?: (?:point|dash) {_PART})*(?: {_LETTER})?|{_ALONE})"
+LISTED = phrase(rf"(?:items?|(?:to|is|okay|right|next) number)(?: (?:is|numbers?|no|uh|um))* {_NUMBER}")
 FILED = phrase(
     rf"(?:number|resolution|ordinance|bill|docket|case|petition|file)(?: (?:number|no|uh|um))* {_NUMBER}"
 )
+NO_PREFIX = re.compile(r"(?:an|as|at|by|if|in|is|it|my|of|on|or|so|to|up|we) ")  # as "CA" is in "CA 8"
 BARE = phrase(r"(?P<number>\d{1,2}(?:\.\d{1,2}){1,2}|\d{1,2}-?[a-h])")
 
 
@@ -57,7 +52,7 @@ def numbers_said(passage: Passage, pattern: re.Pattern[str] = LISTED) -> list[tu
     return [
         (in_digits(match["number"]), passage.words_of(match, "number"))
         for match in passage.matches(pattern)
-        if " " not in match["number"] or match["number"].split()[0] not in EMPTY_WORDS
+        if not NO_PREFIX.match(match["number"])
     ]
 
 

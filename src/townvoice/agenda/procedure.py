@@ -19,6 +19,7 @@ class Reading:
     outcome: Outcome
     motion: Motion | None
     failed: bool
+    procedural: bool  # it is plainly on closing a hearing, adjourning or the like
     ruled: bool  # the outcome is said in so many words, as in "the appeal is denied"
     carried_over: bool  # the motion was made before an earlier vote
 
@@ -36,12 +37,12 @@ def readings(votes: Sequence[Vote], counts: Sequence[Count | None]) -> Iterator[
         outvoted = count is not None and (count.no or 0) >= count.yes
         failed = "failed" in vote.cues or (outvoted and "carried" not in vote.cues)
         ruling = _ruling(vote, on)
+        procedural = (
+            not ruling and on in vote.motions and on is not None and on.purpose in ("hearing", "formality")
+        )
+        carried_over = pending is None and latest is not None
         yield Reading(
-            ruling or _outcome(on, failed),
-            on,
-            failed,
-            ruling is not None,
-            pending is None and latest is not None,
+            ruling or _outcome(on, failed), on, failed, procedural, ruling is not None, carried_over
         )
         if vote.is_over:
             pending = None

@@ -29,7 +29,9 @@ SPONSOR = re.compile(r"\b(?:by:|sponsor(?:s|ed)?\b).*|\(.*?\)")
 FILING_WORD = re.compile(
     r"bill|cal|calendar|case|council|docket|file|motion|number|ord(?:inance)?|res(?:olution)?"
 )
-SHORTENED = re.compile(r"\b(?:[A-Z][a-z]{0,3}|[A-Z]{1,3}|\w\.\w)\.$")  # as "No." and "Sec." are
+SHORTENED = re.compile(
+    r"\b(?:nos?|sec|ch|art|ord|res|cal|ave|blvd|rd|inc|co|corp|dept|approx|jr|sr|\w)\.$", re.I
+)
 WEB_ADDRESS = re.compile(r"https?://|\w\.(?:com|org|gov)/")
 UNFINISHED = re.compile(r"(?:[,&/-]|\b(?:and|or|of|the|to|for|a|an|in|on|at|with|by|from))$", re.I)
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from math import log1p, nan
+from math import log1p, tanh
 
 import numpy as np
 
-from townvoice.agenda.asking import PHRASES, RESERVATION, Ask, asks_in
+from townvoice.agenda.asking import RESERVATION, asks_in
 from townvoice.agenda.links import Subjects
 from townvoice.agenda.model import Features, RecapModel
 from townvoice.agenda.talk import Passage, Talk
@@ -14,56 +14,55 @@ from townvoice.agenda.vote_features import mentions_of_appeal
 from townvoice.meeting import Item, Remark, Stance
 
 SIDES: tuple[Stance, ...] = ("for", "against", "mixed")
+JUDGE_OF = {"for": "side", "against": "side", "mixed": "mixed"}
 LEAST_SIDE = 0.7  # the chance that a side is right, below which it is "unclear"
-WEIGHTS = {"declares": 1.0, "asks": 1.0, "feels": 0.25}
-
-
-def leaning(asks: Sequence[Ask]) -> float:
-    """Return how far a remark's phrases lean, from -1 for against to 1 for in favour."""
-    return float(np.tanh(sum(WEIGHTS[ask.kind] * (1 if ask.side == "for" else -1) for ask in asks) / 1.5))
 
 
 def side_features(
     talk: Talk, items: Sequence[Item], remarks: Sequence[Remark], subjects: Subjects
-) -> list[Features]:
-    """Describe each remark for the judges of its side. A remark on no item has no features."""
+) -> list[dict[Stance, Features]]:
+    """Describe the case for each side of each remark. A remark on no item has none.
+
+    One judge weighs "for" and "against" as mirror images, so it cannot learn that most people are for.
+    """
     passages = [Passage(talk, talk.spoken_in(remark)) for remark in remarks]
     asks = list(map(asks_in, passages))
     spans = [talk.span_of(remark) for remark in remarks]
+    own = np.tanh([sum(ask.leaning for ask in each) / 1.5 for each in asks])
+    heard = np.array([talk.mean("for", span) - talk.mean("against", span) for span in spans])
+    # People who make the same arguments about one item are mostly on the same side.
+    on = np.array([-1 if remark.item is None else remark.item for remark in remarks])
+    weights = ((on[:, None] == on) & ~np.eye(len(on), dtype=bool)) * (subjects.to_remarks + 0.02) ** 2
+    weights /= weights.sum(axis=1, keepdims=True) + 0.01
+    fellows = weights @ own
     leanings = {
-        "phrases": np.array([leaning(own) for own in asks]),
-        "sound": np.array([talk.mean("for", span) - talk.mean("against", span) for span in spans]),
+        "own phrases": own,
+        "fellows' phrases": fellows,
+        "all phrases": own + 1.5 * fellows + weights @ fellows,
+        "own sound": heard,
+        "fellows' sound": weights @ heard,
     }
-    described: list[Features] = []
+    described: list[dict[Stance, Features]] = []
     for at, (remark, span) in enumerate(zip(remarks, spans, strict=True)):
         if remark.item is None:
             described.append({})
             continue
-        item = items[remark.item]
-        features: Features = {
-            f"{kind} {side}": sum((ask.kind, ask.side) == (kind, side) for ask in asks[at])
-            for kind in PHRASES
-            for side in ("for", "against")
+        leaning = {name: values[at] for name, values in leanings.items()}
+        for kind in ("direct", "indirect", "tone"):
+            leaning[f"{kind} phrases"] = tanh(sum(ask.leaning for ask in asks[at] if ask.kind == kind))
+        shared = {
+            "reservations": len(passages[at].find(RESERVATION)),
+            "both sides": len({ask.side for ask in asks[at] if ask.kind in ("direct", "indirect")}) == 2,
+            "sounds mixed": talk.mean("mixed", span),
+            "sounds sided": max(talk.mean("for", span), talk.mean("against", span)),
+            "appeal": mentions_of_appeal(talk, items[remark.item]),
+            "remark length": log1p(len(span)),
         }
-        features |= {f"sounds {side}": talk.mean(side, span) for side in SIDES}
-        fellows = np.array([other.item == remark.item and other is not remark for other in remarks])
-        weights = fellows * (subjects.to_remarks[at] + 0.02) ** 2
-        for name, values in leanings.items():
-            features[f"leaning of {name}"] = values[at]
-            features[f"fellows' leaning of {name}"] = (
-                weights @ values / (weights.sum() + 0.01) if fellows.any() else nan
-            )
         described.append(
-            features
-            | {
-                "reservations": len(passages[at].find(RESERVATION)),
-                "remark length": log1p(len(span)),
-                "fellows": fellows.sum(),
-                "appeal": mentions_of_appeal(talk, item),
-                "heard in it": span.start in item.words,
-                "business": item.type == "business",
-                "decided": item.outcome != "none",
-                "like opening": subjects.to_items["opening"][at, remark.item],
+            {
+                "for": shared | {f"lead in {name}": value for name, value in leaning.items()},
+                "against": shared | {f"lead in {name}": -value for name, value in leaning.items()},
+                "mixed": shared | {f"strength of {name}": abs(value) for name, value in leaning.items()},
             }
         )
     return described
@@ -79,13 +78,19 @@ def with_sides(
 ) -> list[Remark]:
     """Return the remarks with their sides and evidence. A doubtful side, or item, makes it unclear."""
     rows = side_features(talk, items, remarks, subjects)
-    chances = {side: model.judges[side].chances(rows) for side in SIDES}
+    chances = {
+        side: model.judges[JUDGE_OF[side]].chances([own.get(side, {}) for own in rows]) for side in SIDES
+    }
     found = []
-    for at, remark in enumerate(remarks):
+    for at, (remark, own) in enumerate(zip(remarks, rows, strict=True)):
         side = max(SIDES, key=lambda side: chances[side][at])
         if remark.item is None:
             side = "none"
-        elif chances[side][at] * link_chances[at] ** 0.5 < LEAST_SIDE:
+        # The company that a speaker keeps is not enough: their own words must show the side.
+        elif (
+            chances[side][at] * link_chances[at] ** 0.5 < LEAST_SIDE
+            or own[side].get("lead in own phrases", 1) <= 0
+        ):
             side = "unclear"
         found.append(with_side(talk, remark, side))
     return found
@@ -99,9 +104,9 @@ def with_side(talk: Talk, remark: Remark, side: Stance) -> Remark:
 
     def merit(sentence: range) -> float:
         own = [ask for ask in asks if ask.words[-1] in sentence]
-        said = sum(WEIGHTS[ask.kind] * (1 if side in (ask.side, "mixed") else -1) for ask in own)
+        said = sum(abs(ask.leaning) * (1 if side in (ask.side, "mixed") else -1) for ask in own)
         heard = talk.mean("point", sentence) + talk.mean(side, sentence)
-        return 3 * min(said, 1.25) + heard - 3 * (len(sentence) < 5)
+        return 5 * min(said, 1.25) + heard - 3 * (len(sentence) < 5)
 
     turns = (range(*talk.turn_starts[turn : turn + 2]) for turn in remark.turns)
     best = max((sentence for turn in turns for sentence in talk.sentences_in(turn)), key=merit)

@@ -80,8 +80,11 @@ def word_features(talk: Talk, items: Sequence[Item]) -> list[list[Features]]:
     openings = [opening_words(talk, item) for item in items]
     rarity = Rarity(counts)
     opening_rarity = Rarity([terms(talk.plain[at] for at in opening) for opening in openings])
-    described = []
+    described: list[list[Features]] = []
     for item, count, opening in zip(items, counts, openings, strict=True):
+        if item.type not in ("business", "report"):
+            described.append([])
+            continue
         roots = [stem(talk.plain[at]) for at in opening]
         classes = {
             name: np.array([root in words for root in roots], float) for name, words in WORD_CLASSES.items()
