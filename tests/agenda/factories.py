@@ -2,7 +2,7 @@
 
 from townvoice.meeting import Item, Meeting, Remark, Turn
 
-OPENING = "Good evening. I call this meeting of the town council to order. Please rise for the pledge of allegiance."
+OPENING = "I call this meeting of the town council to order. Please rise for the pledge of allegiance."
 CLOSING = "There being no further business before the council, we are adjourned. Good night, everyone."
 POOL = (
     "Item 4 is a resolution to approve a contract for a new roof on the Heron Park swimming pool. "
@@ -45,18 +45,18 @@ def council(*chapters):
 
 
 SUPPORTER = public(
-    "Good evening, my name is Odile Farrow. I am here in strong support of the kennel permit. We have nowhere "
+    "Hello, my name is Odile Farrow. I am here in strong support of the kennel permit. We have nowhere "
     "to board our dogs, and this will be a wonderful addition. I urge you to approve it. Thank you.",
     "Odile Farrow",
 )
 OPPONENT = public(
-    "My name is Tobias Quill, 14 Alder Lane. I am opposed to this kennel. Forty barking dogs would be a nuisance, "
-    "and I am worried about the traffic. Please deny the permit. Thank you.",
+    "My name is Tobias Quill, 14 Alder Lane. I am opposed to this kennel. Forty barking dogs would be a "
+    "nuisance, and I am worried about the traffic. Please deny the permit. Thank you.",
     "Tobias Quill",
 )
 PASSER_BY = public(
     "My name is Wren Ostrander. The streetlight outside the library has been dark since March, and nobody "
-    "answers my calls. Could someone from public works look at that streetlight? Thank you.",
+    "answers my calls. Could someone repair that streetlight? Thank you.",
     "Wren Ostrander",
 )
 

@@ -46,11 +46,17 @@ def test_what_is_moved(said, purposes):
     ("said", "outcomes"),
     [
         (f"I move to deny. {VOTE} The motion fails.", ["none"]),
-        (f"I move to approve. I move to amend it. {VOTE} Motion carries. Now the main one. {ROLL}", ["none", "approved"]),
-        (f"I move to approve. I move to table it. {VOTE} That fails. Back to the permit. {ROLL}", ["none", "approved"]),
+        (
+            f"I move to approve. I move to amend it. {VOTE} Motion carries. Now the main one. {ROLL}",
+            ["none", "approved"],
+        ),
+        (
+            f"I move to approve. I move to table it. {VOTE} That fails. Back to the permit. {ROLL}",
+            ["none", "approved"],
+        ),
         ("I move to approve. Second. Call the roll. Ames? No. Brook? No. Cole? Yes.", ["denied"]),
     ],
-)  # fmt: skip
+)
 def test_procedure_follows_the_pending_motion(said, outcomes):
     talk, words = talk_of(said)
     votes = votes_in(talk, words)
@@ -97,7 +103,7 @@ def test_outcomes(said, outcome):
 def test_the_decision_is_the_vote_on_the_permit_and_not_the_one_that_closes_the_hearing():
     item = item_with(
         f"I move to close the public hearing. {VOTE} The motion carries 5-0.",
-        "I do not think that a kennel belongs so close to these homes, and the noise study did not persuade me.",
+        "A kennel does not belong so close to these homes, and the noise study did not persuade me.",
         f"I move to deny the permit. {VOTE} The motion carries 3-2.",
     )
     assert (item.outcome, item.yes, item.no, item.evidence) == ("denied", 3, 2, "The motion carries 3-2.")

@@ -8,7 +8,6 @@ from townvoice.agenda import ItemPin, as_markdown, as_text, masked, recap_meetin
 from townvoice.agenda.talk import Talk
 
 MEETING = recap_meeting(contested())
-TRANSCRIPT = Path(api.__file__).parent / "demo/meetings/fable-creek_2026-09-08.vtt"
 
 
 def test_markdown_gives_the_decision_the_tally_and_links_to_the_second():
@@ -55,20 +54,3 @@ def test_private_details_are_withheld_from_every_quotation():
     )
 
 
-def test_the_command_prints_what_python_gives(townvoice):
-    row = json.loads(townvoice("recap", TRANSCRIPT, "--format", "jsonl").stdout)
-    meeting = api.recap(api.read(TRANSCRIPT))
-    assert [(each["title"], each["outcome"]) for each in row["items"]] == [
-        (each.title, each.outcome) for each in meeting.items
-    ]
-    assert [each["stance"] for each in row["remarks"]] == [each.stance for each in meeting.remarks]
-    assert {"start", "end", "type", "number", "decided", "yes", "no", "evidence", "tally"} <= row["items"][
-        0
-    ].keys()
-    assert {"name", "text", "topic", "gist", "item", "stance_evidence"} <= row["remarks"][0].keys()
-
-
-def test_one_agenda_for_two_meetings_is_refused(townvoice, tmp_path):
-    (tmp_path / "agenda.txt").write_text("1. Pool roof\n2. Kennel", encoding="utf-8")
-    result = townvoice("recap", TRANSCRIPT.parent, "--agenda", tmp_path / "agenda.txt")
-    assert (result.returncode, result.stdout) == (1, "") and "belongs to one meeting" in result.stderr

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from townvoice.agenda.counts import ROLL_CALL, Count, count_features, count_of
 from townvoice.agenda.model import Features, RecapModel
-from townvoice.agenda.procedure import readings
+from townvoice.agenda.procedure import Reading, readings
 from townvoice.agenda.talk import Talk
 from townvoice.agenda.vote_features import OUTCOMES, item_features, outcome_features, vote_features
 from townvoice.agenda.votes import Vote, votes_in
@@ -24,6 +24,7 @@ class Candidate:
 
     vote: Vote
     count: Count | None
+    reading: Reading
     about_vote: Features
     about_outcomes: dict[Outcome, Features]
     about_count: Features
@@ -44,6 +45,7 @@ def candidates(talk: Talk, items: Sequence[Item]) -> list[list[Candidate]]:
                 Candidate(
                     vote,
                     count,
+                    read[at],
                     about_item | vote_features(talk, item, own, read, at),
                     outcome_features(talk, item, vote, read[at]),
                     count_features(talk, vote, count, all_counts) if count else {},
@@ -71,15 +73,16 @@ def _decided(talk: Talk, item: Item, best: Candidate, decides: float, model: Rec
     outcome = OUTCOMES[chances.argmax()]
     chances /= max(chances.sum(), 1)
     # To report a defeated proposal as approved is the worst mistake here.
-    doubtful = outcome == "approved" and chances[1:].sum() > MOST_DOUBT
+    doubtful = outcome == "approved" and (best.reading.rules_out_approval or chances[1:].sum() > MOST_DOUBT)
     if doubtful or decides * chances.max() < LEAST_DECISION:
-        if decides < CLEAR_VOTE:
+        if decides < CLEAR_VOTE or item.type not in ("business", "consent"):
             return item
         outcome = "unclear"
     count = best.count if model.judges["count"].chances([best.about_count])[0] >= LEAST_COUNT else None
     evidence = _evidence(talk, best, count, item.words)
     return replace(
         item,
+        type=item.type if item.type == "consent" else "business",
         outcome=outcome,
         decided=talk.time_of(best.vote.result.start),
         yes=count.yes if count else None,

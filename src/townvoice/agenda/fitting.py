@@ -30,8 +30,8 @@ SETTINGS = {
     "seed": 1,
     "verbose": -1,
 }
-# The questions with few examples get simpler trees.
-LEAVES = {"side": 3, "mixed": 3, "outcome": 5, "count": 5}
+# The more examples a question has, the larger its trees.
+LEAVES = {"side": 3, "mixed": 3, "outcome": 5, "count": 5, "start": 15}
 # A feature whose name starts so can only make a yes more likely.
 RISING = (
     "lead in",

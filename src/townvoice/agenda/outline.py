@@ -24,9 +24,8 @@ class Outline:
     entries: dict[int, AgendaEntry]
 
 
-def outline(talk: Talk, found: Sequence[Item], agenda: Agenda | None, pins: Sequence[ItemPin]) -> Outline:
-    """Cut the talk into numbered items. `found` are those of the remarks model."""
-    items = cut_at(talk, (item.words.start for item in found), found)
+def outline(talk: Talk, items: Sequence[Item], agenda: Agenda | None, pins: Sequence[ItemPin]) -> Outline:
+    """Cut the talk into numbered items, given those that the models found."""
     aligner = Aligner(talk, agenda) if agenda and agenda.entries else None
     marks = _marks(aligner) if aligner else {}
     starts = _starts_by_agenda(aligner, items, marks) if aligner else {item.words.start for item in items}

@@ -49,8 +49,11 @@ def settled_item(item: Item, pins: Sequence[ItemPin]) -> Item:
     """Return an item with what people have settled in place of what was found."""
     settled = settled_in(item.words, pins)
     checked = frozenset(settled) | ({"start"} if (item.words.start, True) in start_pins(pins) else set())
-    if settled.get("outcome") == "none":
-        item = replace(item, decided=None, yes=None, no=None, evidence=None, evidence_words=None)
+    decides_nothing = settled.get("type", "business") not in ("business", "consent")
+    if settled.get("outcome", "none" if decides_nothing else None) == "none":
+        item = replace(
+            item, outcome="none", decided=None, yes=None, no=None, evidence=None, evidence_words=None
+        )
     if "count" in settled:
         yes, no = settled.pop("count") or (None, None)
         item = replace(item, yes=yes, no=no)

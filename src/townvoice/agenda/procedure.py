@@ -23,6 +23,11 @@ class Reading:
     ruled: bool  # the outcome is said in so many words, as in "the appeal is denied"
     carried_over: bool  # the motion was made before an earlier vote
 
+    @property
+    def rules_out_approval(self) -> bool:
+        """Whether the words contradict an approval, whatever a model makes of them."""
+        return self.failed or (self.outcome in ("denied", "postponed") and not self.carried_over)
+
 
 def readings(votes: Sequence[Vote], counts: Sequence[Count | None]) -> Iterator[Reading]:
     """Follow the motions through an item's votes, and yield what each vote means."""

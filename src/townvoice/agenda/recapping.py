@@ -11,6 +11,7 @@ from townvoice.agenda.model import RecapModel, load_model
 from townvoice.agenda.outline import outline
 from townvoice.agenda.pins import ItemPin, Pin, RemarkPin, settled_in, settled_item
 from townvoice.agenda.sides import with_side, with_sides
+from townvoice.agenda.starts import recut
 from townvoice.agenda.talk import Talk
 from townvoice.agenda.titles import titled
 from townvoice.errors import naming
@@ -38,7 +39,7 @@ def recap_meeting(
     item_pins = [pin for pin in pins if isinstance(pin, ItemPin)]
     remark_pins = [pin for pin in pins if isinstance(pin, RemarkPin)]
 
-    found = outline(talk, meeting.items, agenda, item_pins)
+    found = outline(talk, recut(talk, meeting.items, model), agenda, item_pins)
     items = titled(talk, decided(talk, found.items, model), model)
     for at, entry in found.entries.items():
         items[at] = replace(
