@@ -1,8 +1,5 @@
-import json
 from dataclasses import replace
-from pathlib import Path
 
-import townvoice as api
 from tests.agenda.factories import CARRIED, KENNEL, contested, council, public
 from townvoice.agenda import ItemPin, as_markdown, as_text, masked, recap_meeting
 from townvoice.agenda.talk import Talk
@@ -15,7 +12,7 @@ def test_markdown_gives_the_decision_the_tally_and_links_to_the_second():
         MEETING, heading="June 9", link=lambda seconds: f"https://v.example/a b#t={int(seconds)}"
     )
     assert written.startswith("# June 9\n\n5 items: 1 approved, 1 denied. 3 remarks from the public.")
-    assert "- **Denied**, vote 4–1. “The motion carries 4-1.” ([0:" in written
+    assert "- **Denied, vote 4–1**. “The motion carries 4-1.” ([0:" in written
     assert f"(https://v.example/a%20b#t={int(MEETING.items[3].decided)}))" in written
     assert "- 2 people spoke: 1 for, 1 against.\n- For, Odile Farrow: “" in written
     assert "Made by machine" in written and "(checked)" not in written
@@ -52,5 +49,3 @@ def test_private_details_are_withheld_from_every_quotation():
         "[withheld] and I oppose",
         "Complaint from [withheld]",
     )
-
-

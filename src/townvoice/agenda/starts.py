@@ -10,7 +10,7 @@ import numpy as np
 from townvoice.agenda.chapters import cut_at
 from townvoice.agenda.model import Features, RecapModel
 from townvoice.agenda.numerals import BARE, FILED, LISTED, number_key, numbers_said
-from townvoice.agenda.subjects import Rarity, likeness, terms
+from townvoice.agenda.subjects import Rarity, likeness, terms, together
 from townvoice.agenda.talk import Talk, phrase
 from townvoice.agenda.votes import votes_in
 from townvoice.meeting import ITEM_TYPES, Item
@@ -20,6 +20,7 @@ LEAST_START = 0.32  # the chance, gathered from the places nearby, at which an i
 SURE = 0.5  # a place with this chance of its own is not taken for its neighbour
 NEARBY = 40  # words
 CONTEXT = 250  # words on each side whose subjects are compared
+FAR = 4  # times as many, for the subjects further off
 TURNING = phrase(
     r"next (?:item|up|on|is|we|one|order|resolution|ordinance)|mov(?:e|ing) (?:on|along|to|into)"
     r"|(?:brings|takes|bring) us to"
@@ -43,6 +44,7 @@ class Landmarks:
         self.positions = {
             "first cut": [item.words.start for item in items],
             "vote": [vote.result.start for vote in votes if vote.is_over or "put_off" in vote.cues],
+            "result": [word for item in items for word in talk.peaks("decided", item.words, 0, 10)],
             "motion": [motion.words.start for vote in votes for motion in vote.motions],
             "number": [word for word, _ in listed],
             "new number": [
@@ -70,14 +72,16 @@ class Landmarks:
             features[f"words since {name}"] = word - positions[at - 1] if at else nan
             features[f"words to {name}"] = positions[at] - word if at < len(positions) else nan
         # Two results in one item suggest that a start was missed between them.
-        cuts, votes = self.positions["first cut"], self.positions["vote"]
+        cuts = self.positions["first cut"]
         after = bisect_right(cuts, word + 10)
         first, stop = (
             cuts[max(bisect_left(cuts, word - 10) - 1, 0)],
             cuts[after] if after < len(cuts) else np.inf,
         )
-        features["votes since cut"] = bisect_left(votes, word) - bisect_left(votes, first)
-        features["votes to cut"] = bisect_left(votes, stop) - bisect_left(votes, word)
+        for name in ("vote", "result", "remark"):
+            at = bisect_left(self.positions[name], word)
+            features[f"{name}s since cut"] = at - bisect_left(self.positions[name], first)
+            features[f"{name}s to cut"] = bisect_left(self.positions[name], stop) - at
         return features
 
 
@@ -94,8 +98,16 @@ def start_features(talk: Talk, items: Sequence[Item]) -> dict[int, Features]:
     odds, marks = talk.scores["item_start"], landmarks.positions
     places = {start for start in talk.sentence_starts[:-1] if odds[start : start + 5].max() > LEAST_ODDS}
     places |= {talk.sentence_at(word).start for word in (*marks["new number"], *marks["turning"])}
+    places |= {talk.sentence_at(word).stop for word in marks["result"]} - {len(talk)}
     places = {place for place in places if not talk.public[place]} | set(marks["first cut"])
-    rarity = Rarity([terms(talk.plain[at : at + CONTEXT]) for at in range(0, len(talk), CONTEXT)])
+    counts = [terms(talk.plain[at : at + CONTEXT]) for at in range(0, len(talk), CONTEXT)]
+    rarity = Rarity(counts)
+    blocks = [rarity.subject(count) for count in counts]
+    # Whether the talk returns to an earlier subject, as it does when a hearing ends and members debate.
+    lasting = [
+        likeness(together(blocks[max(at - FAR, 0) : at]), together(blocks[at + 1 : at + 1 + FAR]))
+        for at in range(len(blocks))
+    ]
     described = {}
     for place in sorted(places - {0}):
         behind, ahead = talk.within(range(place - CONTEXT, place)), talk.within(range(place, place + CONTEXT))
@@ -112,13 +124,14 @@ def start_features(talk: Talk, items: Sequence[Item]) -> dict[int, Features]:
             "decided after": talk.highest("decided", ahead[:25]),
             "item number": talk.highest("item_number", ahead[:20]),
             "same subject": likeness(rarity.subject(before), rarity.subject(after)),
+            "same subject further off": lasting[place // CONTEXT],
             "opens an old subject": likeness(rarity.subject(before), rarity.subject(opening)),
             "opens the next subject": likeness(rarity.subject(after - opening), rarity.subject(opening)),
             "words left": log1p(len(talk) - place),
             "words before": log1p(place),
             "pace": len(items) / len(talk),
         }
-        for each in (*ITEM_TYPES, "period"):
+        for each in (*ITEM_TYPES, "period", "hearing_item"):
             features[f"{each} before"] = talk.mean(each, behind[-100:])
             features[f"{each} after"] = talk.mean(each, ahead[:100])
         described[place] = features

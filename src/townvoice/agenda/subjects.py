@@ -1,6 +1,6 @@
 """What passages are about, as the words that set them apart within one meeting."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from math import log, sqrt
@@ -40,9 +40,21 @@ class Rarity:
         return log((self.passages + 2) / (self.using[term] + 1))
 
     def subject(self, counts: Counter[str]) -> Subject:
-        weights = {each: (1 + log(count)) * self[each] for each, count in counts.items()}
-        length = sqrt(sum(weight * weight for weight in weights.values())) or 1
-        return {each: weight / length for each, weight in weights.items()}
+        return _unit({each: (1 + log(count)) * self[each] for each, count in counts.items()})
+
+
+def together(subjects: Iterable[Subject]) -> Subject:
+    """Return the subject of several passages as a whole."""
+    total: Subject = defaultdict(float)
+    for subject in subjects:
+        for each, weight in subject.items():
+            total[each] += weight
+    return _unit(total)
+
+
+def _unit(weights: Subject) -> Subject:
+    length = sqrt(sum(weight * weight for weight in weights.values())) or 1
+    return {each: weight / length for each, weight in weights.items()}
 
 
 def likeness(one: Subject, other: Subject) -> float:
