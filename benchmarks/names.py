@@ -1,84 +1,85 @@
-"""How often a remark gets its speaker's name, and the right one: `python -m benchmarks.names ../shared/data`.
+"""How often a remark gets the right name, and how often a name stays in a bulk output.
 
-`names_sample.csv` is model-labelled and holds no words. Each row is a remark of `towns/`. `mentions` lists
-the places where its speaker is named, as `first:end` word offsets from the remark's first word. Negative
-ones are in the chair's call.
+Run `python -m benchmarks.names ../shared/data`, after `training.names`. Each meeting of the corpus is read by
+models that never saw its place, and its remarks are found, not given.
 """
 
 import argparse
-import csv
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from functools import cache
 from pathlib import Path
 
-from benchmarks.stopwatch import Stopwatch
-from townvoice import readers
-from townvoice.meeting import Segment
-from townvoice.names import own_name_spans, speaker_name
-from townvoice.names.phrases import WORD
-from townvoice.names.vocabulary import TITLES
-
-SAMPLE = Path(__file__).with_name("names_sample.csv")
-CALL_WORDS = 60
+from townvoice import names, remarks
+from townvoice.meeting import Meeting
+from townvoice.names.transcript import transcript_of
+from townvoice.spans import Span
+from training.folds import fold_of, held_out
+from training.marked import Marked, read_marked
+from training.names import is_same_name
 
 
-def call_and_speech(segments: Sequence[Segment], start: float, end: float) -> tuple[list[str], list[str]]:
-    timed = [((segment.start + segment.end) / 2, segment.text.split()) for segment in segments]
-    call = [word for middle, words in timed if middle < start for word in words]
-    return call[-CALL_WORDS:], [word for middle, words in timed if start <= middle <= end for word in words]
+def masked_words(turns: Sequence[str], masks: Sequence[Sequence[Span]]) -> set[int]:
+    """Return the positions of the words that the masks touch."""
+    transcript, hidden, start = transcript_of(turns), set(), 0
+    for turn, spans in zip(turns, masks, strict=True):
+        hidden.update(at for first, end in spans for at in transcript.words_in((start + first, start + end)))
+        start += len(turn) + 1
+    return hidden
 
 
-def name_words(text: str) -> set[str]:
-    return set(WORD.findall(text.lower())) - TITLES
+def count_names(found: Meeting, marked: Marked) -> Counter[str]:
+    """A found remark is compared with a labelled one that shares half of their words."""
+    counts: Counter[str] = Counter()
+    transcript = transcript_of(turn.text for turn in found.turns)
+    for remark in found.remarks:
+        own = transcript.extent(remark)
+        for label in marked.remarks:
+            shared = min(own.stop, label.words.stop) - max(own.start, label.words.start)
+            if label.sure and 2 * shared > len(own) + len(label.words) - shared:
+                is_right = bool(remark.name) and is_same_name(remark.name, marked.said(label.name))
+                counts.update(
+                    nameable=int(bool(label.name)), given=int(bool(remark.name)), right=int(is_right)
+                )
+    return counts
 
 
-def judge(call: list[str], speech: list[str], mentions: str) -> tuple[str | None, dict[str, bool]]:
-    spans = [range(*map(int, mention.split(":"))) for mention in mentions.split()]
-    truth = name_words(" ".join((call + speech)[len(call) + at] for span in spans for at in span))
-    text = " ".join(speech)
-    name = speaker_name(" ".join(call), text)
-    given = name_words(name or "")
-    masked = name_words(" ".join(text[first:end] for first, end in own_name_spans(text, name)))
-    own = name_words(" ".join(speech[at] for span in spans for at in span if at >= 0))
-    return name, {
-        "remarks": True,
-        "nameable": bool(truth),
-        "named": bool(name),
-        "right": bool(given & truth),
-        "exact": bool(given) and given <= truth,
-        "say it": bool(own),
-        "masked": bool(own) and own <= masked,
-    }
+def count_leaks(found: Meeting, marked: Marked) -> Counter[str]:
+    """Every labelled name counts, whether or not its remark was found."""
+    counts: Counter[str] = Counter()
+    hidden, words = (
+        masked_words([turn.text for turn in found.turns], names.public_names(found)),
+        marked.transcript.words,
+    )
+    for label in marked.remarks:
+        counts.update(words=len(label.words), masked=len(hidden.intersection(label.words)))
+        if parts := [at for at in label.name or () if len(words[at].key) > 1]:
+            stay = [at not in hidden for at in parts]
+            counts.update(labelled=1, whole=int(all(stay)), part=int(any(stay)))
+    return counts
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--errors", action="store_true", help="list the remarks that are wrong or unnamed")
-    options = parser.parse_args()
-    segments = cache(lambda file: readers.read(options.data / "towns" / file).segments)
-    with SAMPLE.open(encoding="utf-8") as file:
-        rows = list(csv.DictReader(file))
-    texts = [call_and_speech(segments(row["file"]), float(row["start"]), float(row["end"])) for row in rows]
-
-    with Stopwatch() as spent:
-        verdicts = [judge(*text, row["mentions"]) for text, row in zip(texts, rows, strict=True)]
-
+    parser.add_argument("--by-place", action="store_true")
+    arguments = parser.parse_args()
     places: dict[str, Counter[str]] = defaultdict(Counter)
-    for row, (name, verdict) in zip(rows, verdicts, strict=True):
-        places[row["file"].split("_")[0]].update(verdict)
-        if options.errors and not verdict["exact"] and (name or verdict["nameable"]):
-            print(row["file"], row["start"], name)
-    total = Counter(sum(places.values(), Counter()))
-    columns = list(verdicts[0][1])
-    print(f"{'':20}", *(f"{column:>8}" for column in columns))
-    for place, counts in (*places.items(), ("all", total)):
-        print(f"{place:20}", *(f"{counts[column]:8d}" for column in columns))
-    print(
-        f"named {total['named'] / total['remarks']:.1%}, right person {total['right'] / total['named']:.1%}"
-    )
-    print(spent)
+    for path in sorted((arguments.data / "corpus").glob("*.csv")):
+        meeting, marked = read_marked(path)
+        with held_out(fold_of(marked.name)):
+            found = remarks.find_remarks(meeting)
+            places[marked.place] += count_names(found, marked) + count_leaks(found, marked)
+    for place, counts in places.items() if arguments.by_place else ():
+        print(place, dict(counts))
+    total = sum(places.values(), Counter())
+    for measure, part, whole in (
+        ("Names that are right", "right", "given"),
+        ("Named speakers who get their name", "right", "nameable"),
+        ("Labelled names that stay whole in a bulk output", "whole", "labelled"),
+        ("Labelled names of which any word stays", "part", "labelled"),
+        ("Words of remarks masked as names", "masked", "words"),
+    ):
+        print(f"{measure}: {total[part]:,} of {total[whole]:,}, {total[part] / total[whole]:.1%}")
 
 
 if __name__ == "__main__":

@@ -1,117 +1,77 @@
-"""How well masking finds speakers' own addresses, spares those under discussion, and how fast.
+"""How many private details stay readable, and how many addresses under discussion stay.
 
-    python -m benchmarks.privacy ../shared/data [--errors]
-
-Whole meetings are masked, turn by turn as the library stores them. privacy_sample.csv is model-labelled and
-holds only word offsets. An own address is its number and the first word of its street, and counts as masked
-only if every letter and digit of those is. One under discussion stays only if none of its number is.
-`--errors` prints real people's words: keep that output to yourself.
+Run `python -m benchmarks.privacy ../shared/data`, after `training.homes`. Each meeting of the corpus is read
+whole, by models that never saw its place, and without its agenda.
 """
 
 import argparse
-import csv
-import re
-import zlib
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
-from functools import cache
-from itertools import product
 from pathlib import Path
 
+from benchmarks.names import masked_words
 from benchmarks.stopwatch import Stopwatch
-from townvoice import privacy, readers, remarks
+from townvoice import names, privacy, remarks
+from townvoice.meeting import Meeting
+from townvoice.privacy.vocabulary import NUMBERS, SMALL_WORDS
+from training.folds import fold_of, held_out
+from training.marked import Marked, read_marked
 
-SAMPLE = Path(__file__).with_name("privacy_sample.csv")
-COMMENTS = "full-comment-data-with-topics.csv"
-NUMBER_AND_SUFFIX = re.compile(
-    r"\b\d{1,5} (?:\w+ ){1,3}(?:street|st|avenue|ave|road|rd|drive|lane|court|boulevard|blvd|way|place)\b",
-    re.I,
-)
-Masker = Callable[[Sequence[str]], list[list[privacy.Span]]]
-MASKERS: dict[str, Masker] = {
-    "townvoice": privacy.spans_by_turn,
-    "number + street suffix": lambda turns: [
-        [m.span() for m in NUMBER_AND_SUFFIX.finditer(t)] for t in turns
-    ],
-}
-# How else the same words reach us.
-STYLES: dict[str, Callable[[str], str]] = {
-    "as given": str,
-    "CAPITALS": str.upper,
-    "unpunctuated lower case": lambda text: re.sub(r"(?<=\w)[,.?!]+(?= |$)", "", text.lower()),
-}
+FIVE_HOURS = 45_000  # words
 
 
-@cache
-def meetings_in(path: Path) -> dict[str, list[str]]:
-    """Each meeting's turns."""
-    if path.name != COMMENTS:
-        meetings = map(remarks.make_turns, readers.read_all(path))
-        return {meeting.name: [turn.text for turn in meeting.turns] for meeting in meetings}
-    comments = defaultdict(list)
-    with path.open(encoding="utf-8") as file:
-        for row in csv.DictReader(file):
-            comments[row["name"]].append(row["text"])
-    return comments
-
-
-def letters(words: Sequence[str]) -> str:
-    return re.sub(r"[\W_]", "", "".join(words).lower())
-
-
-def blanked(text: str, spans: list[privacy.Span]) -> str:
-    """Word for word, with `_` for each hidden character."""
-    for start, end in spans:
-        text = text[:start] + re.sub(r"\S", "_", text[start:end]) + text[end:]
-    return text
-
-
-def score(data: Path, masker: Masker, style: Callable[[str], str], show_errors: bool) -> Counter[str]:
-    labels = defaultdict(list)
-    with SAMPLE.open(encoding="utf-8") as file:
-        for row in csv.DictReader(file):
-            labels[row["file"], row["meeting"]].append(row)
+def count_masks(marked: Marked, hidden: set[int]) -> Counter[str]:
+    """A detail is readable if any word of its number stays or, where it has no number, most of its words."""
     counts: Counter[str] = Counter()
-    for (name, meeting), rows in labels.items():
-        turns = [style(turn) for turn in meetings_in(data / name)[meeting]]
-        masks = masker(turns)
-        words, shown = " ".join(turns).split(), " ".join(map(blanked, turns, masks)).split()
-        counts.update(words=len(words), masks=sum(map(len, masks)))
-        for row in rows:
-            first, end, label = int(row["first_word"]), int(row["end_word"]), row["label"]
-            address = letters(words[first:end])
-            if f"{zlib.crc32(address.encode()):08x}" != row["checksum"]:
-                raise SystemExit(f"{name}, word {first}: the text has changed. Label it again.")
-            is_right = letters(shown[first:end]) == ("" if label == "own" else address)
-            counts.update({label: 1, f"{label} right": is_right})
-            if show_errors and not is_right:
-                around = slice(max(first - 14, 0), end + 6)
-                print(f"    {label}:", *words[around], "\n        ", *shown[first:end])
-    return counts
+    words = marked.transcript.words
+    for detail in marked.private:
+        shown = [words[at] for at in detail if at not in hidden]
+        numbers = [
+            at for at in detail if words[at].traits.number or words[at].key.partition("-")[0] in NUMBERS
+        ]
+        is_readable = not hidden.issuperset(numbers) if numbers else 2 * len(shown) > len(detail)
+        has_rest = any(word.key not in SMALL_WORDS for word in shown)
+        counts.update(private=1, readable=int(is_readable), partly=int(has_rest))
+    counts.update(discussed=len(marked.discussed), stay=sum(map(hidden.isdisjoint, marked.discussed)))
+    labelled = {at for detail in marked.private + marked.discussed for at in detail}
+    others = [at for at in hidden if at - 1 not in hidden and labelled.isdisjoint(range(at - 2, at + 4))]
+    return counts + Counter(others=len(others), words=len(words))
+
+
+def seconds_for_five_hours(meeting: Meeting) -> float:
+    """The CPU time of names and masks together, with the encoder's scores already known."""
+    found = remarks.find_remarks(meeting)
+    for other in range(5):  # pushes this meeting out of the caches of recent results
+        privacy.mask(str(other))
+    with Stopwatch() as spent:
+        privacy.find_masks(names.name_speakers(found))
+    return spent.cpu * FIVE_HOURS / sum(len(turn.text.split()) for turn in found.turns)
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--errors", action="store_true")
+    parser.add_argument("--by-place", action="store_true")
     arguments = parser.parse_args()
-    for masker, style in product(MASKERS, STYLES):
-        counts = score(
-            arguments.data, MASKERS[masker], STYLES[style], arguments.errors and masker == "townvoice"
-        )
-        own, kept = (
-            f"{counts[f'{label} right']}/{counts[label]} ({counts[f'{label} right'] / counts[label]:.1%})"
-            for label in ("own", "discussed")
-        )
-        print(
-            f"{masker}, {style}: own masked {own}, discussed kept {kept}, "
-            f"{counts['masks']} masks in {counts['words']:,} words"
-        )
-    (turns,) = meetings_in(arguments.data / "towns/emporia-ks_civicclerk.srt").values()
-    for copies in (1, 10):
-        with Stopwatch() as spent:
-            privacy.spans_by_turn(turns * copies)
-        print(f"{copies * len(' '.join(turns).split()):,} words: {spent}")
+    places: dict[str, Counter[str]] = defaultdict(Counter)
+    paths = sorted((arguments.data / "corpus").glob("*.csv"))
+    for path in paths:
+        meeting, marked = read_marked(path)
+        with held_out(fold_of(marked.name)):
+            turns = [turn.text for turn in remarks.make_turns(meeting).turns]
+            places[marked.place] += count_masks(marked, masked_words(turns, privacy.spans_by_turn(turns)))
+    for place, counts in places.items() if arguments.by_place else ():
+        print(place, dict(counts))
+    total = sum(places.values(), Counter())
+    for measure, part, whole in (
+        ("Private details that can be read", "readable", "private"),
+        ("Private details of which any word stays", "partly", "private"),
+        ("Addresses under discussion that stay", "stay", "discussed"),
+    ):
+        print(f"{measure}: {total[part]} of {total[whole]}, {total[part] / total[whole]:.1%}")
+    print(f"Other masks: {total['others']:,} in {total['words']:,} words")
+    longest, marked = read_marked(max(paths, key=lambda path: path.stat().st_size))
+    with held_out(fold_of(marked.name)):
+        print(f"Names and masks: {seconds_for_five_hours(longest):.2f} s CPU for {FIVE_HOURS:,} words")
 
 
 if __name__ == "__main__":

@@ -14,7 +14,10 @@ from platformdirs import user_cache_path
 
 from townvoice import encoder
 from townvoice.cache import kept_in
+from townvoice.names import model as names_model
+from townvoice.privacy import homes
 from townvoice.remarks.model import NETWORK, Model, read_model
+from townvoice.scorer import Scorer
 
 WORK = Path(os.environ.get("TOWNVOICE_FOLDS") or user_cache_path("townvoice") / "folds")
 
@@ -86,6 +89,18 @@ def model_without(fold: int) -> Model:
     return replace(read_model(folder_of(fold)), network=folder_of(fold) / NETWORK)
 
 
+@cache
+def names_without(fold: int) -> names_model.NameModel:
+    """Until `training.names` has run, the bundled model stands in, so that remarks can be trained first."""
+    folder = folder_of(fold) / "names"
+    return names_model.NameModel.load(folder if folder.is_dir() else names_model.BUNDLED)
+
+
+@cache
+def homes_without(fold: int) -> Scorer:
+    return Scorer.load(folder_of(fold) / homes.MODEL_FILE.name)
+
+
 @contextmanager
 def held_out(fold: int) -> Iterator[None]:
     """Within this block, the encoder and the default remarks model are ones that never saw the fold."""
@@ -93,5 +108,7 @@ def held_out(fold: int) -> Iterator[None]:
         encoder.using(encoder_without(fold)),
         kept_in(KeptScores()),
         patch("townvoice.remarks.model.bundled_model", lambda: model_without(fold)),
+        patch.object(names_model, "bundled_model", lambda: names_without(fold)),
+        patch.object(homes, "bundled_scorer", lambda: homes_without(fold)),
     ):
         yield

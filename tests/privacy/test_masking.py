@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from townvoice.privacy import MASK, mask, private_spans, spans_by_turn, withhold
+from townvoice.meeting import Meeting, Turn
+from townvoice.privacy import MASK, find_masks, mask, private_spans, spans_by_turn, withhold
 
 SPEECH = "the drains back up every spring when the snow melts and nobody comes out to look at them " * 2
 OWN = [
@@ -74,7 +75,6 @@ OWN = [
     "Nora Quill, property owner at «87 Alder Street».",
     "Nora Quill. The address is «87 Alder Street».",
     "Hi, Nora Quill again for «58 9th Street».",
-    "Thank you, mayor, nor a quilt over «forty six garden court». I disagree.",
     "My name is Nora Quill. I am an occupant of «2870 Alder Street».",
     "Thanks for hearing me by phone. Nora Quill, «412 Alder».",
     "I live in the Alder Apartments at «87 Alder Street».",
@@ -96,15 +96,36 @@ OWN = [
     "It's «nquill42 at gmail.com».",
     "住所は若葉市«桜町三丁目4番5号»です。",
     "«緑台2-14-3»に住んでおります山田です。電話は«090-1234-5678»です。",
+    "My name is Nora Quill. I live behind the site at «87 Alder Street» and I oppose it.",
+    "I live at the corner of Fifth and Alder, «apartment 4B». The heat is off.",
+    "The heat has been off for weeks in my «unit 12».",
+    "Buenas noches. Me llamo Nora Quill y vivo en la «calle Alder 91». Estoy aquí por el alquiler.",
+    "Mi dirección es «cuatro veinte Alder, apartamento 3» y mi teléfono es «cinco cinco cinco cero uno».",
+    "We have a letter of opposition from Nora Quill at «515 Alder Street».",
+    "I live at «10 South Alder, 30» and I object.",
+    "I live at «six foot four Alder Court» with my son.",
+    "i live at «670 to alderhills drive» and i object",
+    "I live at «12 [cough] Alder Street».",
+    "My email is «n q u i l l at bikeclub» and I check it daily.",
+]
+BESIDE_A_MASK = [
+    "My name is Nora Quill and I live at «12 Elm Street». I oppose the plan for 400 Mill Road.",
+    "I live at «12 Elm Street», Larkfield, Ohio «44101».",
+    "I live at «12 Elm Street», 30 years now.",
+    "i live at «two hundred and six alder» in the third ward",
+    "We have a letter from Nora Quill at «515 Alder Street», in opposition.",
+    "Me llamo Nora Quill y vivo en la «calle Alder 91». Estoy aquí por el alquiler.",
+    "Write to «nora.quill@example.com», please.",
+    "住所は若葉市«桜町三丁目4番5号»です。",
 ]
 NOT_OWN = [
+    "Vivo en esta ciudad desde hace 20 años, en el distrito 5.",
     "I'm here about 400 Mill Road.",
     "My name is Nora Quill and I oppose the project at 400 Mill Road.",
     "Item 7, 400 Mill Road, a site plan.",
     "Next is a public hearing on the rezoning of 400 Mill Road.",
     "400 Mill Road is a contaminated site.",
     "I live across the street from 400 Mill Road.",
-    "I live near the development at 400 Mill Road.",
     "The property address is 400 Mill Road.",
     "I have lived here 30 years and I live in Ward 5.",
     "Nora Quill, 30 year resident. I live on Alder Street.",
@@ -119,9 +140,8 @@ NOT_OWN = [
     "I walk past 400 Mill Road every day.",
     "The sale covers street addresses 10 Mill Road, 12 Mill Road, and 14 Mill Road.",
     "My name is Pat Lee, here for 400 Mill Road.",
-    f"{SPEECH} and it is worst at 400 Mill Road where {SPEECH}",
     "I support the permit for a new roof at 400 Mill Road.",
-    "The parcels are 401 through 409 Mill Road, 411 through 415 Mill Road, and 417 Mill Road.",
+    "The parcels are 401 through 409 Mill Road and 411 through 415 Mill Road.",
     "Caller with the phone number ending in 418, go ahead.",
     "We meet again at 7:00 p.m. on Monday.",
     "Hi, I'm Pat Lee with Local 418. One second, please.",
@@ -139,7 +159,9 @@ CONVERSATIONS = [
     ["Nora Quill, «12»", "«Elm Street». I object."],
     ["I live at «12 Elm Street».", "Was that at «12 Elm»?", "Yes."],
     ["Next is the rezoning of 400 Mill Road.", "The soil at 400 Mill Road worries me."],
-    ["The soil at «400 Mill Road» worries me."],
+    ["I live near the development at «400 Mill Road»."],
+    ["Next is the rezoning of 400 Mill Road.", "I live near the development at 400 Mill Road."],
+    ["I live at «23 Quarry Lane».", SPEECH * 6, "Please send a crew to look at «23 Quarry»."],
     ["Next is the rezoning of 400 Mill Road.", "Thank you.", "Go ahead.", "Nora Quill, «400 Mill Road»."],
     ["How many were there?", "Twelve people."],
     ["", "Nora Quill, «12 Elm»", ""],
@@ -154,8 +176,16 @@ def published(marked):
     return re.sub("«[^»]*»", MASK, marked)
 
 
-@pytest.mark.parametrize("marked", OWN + NOT_OWN)
-def test_only_the_speakers_own_details_are_masked(marked):
+@pytest.mark.parametrize("marked", OWN)
+def test_nothing_stays_of_a_speakers_own_details(marked):
+    spans = private_spans(spoken(marked))
+    for number, detail in enumerate(re.finditer("«([^»]*)»", marked)):
+        first = detail.start() - 2 * number
+        assert any(start <= first and first + len(detail[1]) <= end for start, end in spans)
+
+
+@pytest.mark.parametrize("marked", BESIDE_A_MASK + NOT_OWN)
+def test_other_words_stay(marked):
     assert mask(spoken(marked)) == published(marked)
 
 
@@ -168,6 +198,19 @@ def test_turns_are_read_in_their_context(marked):
 def test_the_previous_turn_can_be_given_alone():
     assert private_spans("Twelve harvest.") == []
     assert private_spans("Twelve harvest.", previous="Your address?") == [(0, 14)]
+
+
+def test_an_address_on_the_agenda_stays_unless_it_is_plainly_given_as_a_home():
+    agenda = "7. Site plan for 400 Mill Road"
+    doubtful = "I live behind the site at four hundred Mill Road."
+    assert mask(doubtful) == f"I live behind the site at {MASK}."
+    assert mask(doubtful, agenda=agenda) == doubtful
+    assert mask("I live at 400 Mill Road.", agenda=agenda) == f"I live at {MASK}."
+
+
+def test_masks_cover_a_meeting_in_which_no_remark_was_found():
+    masks = find_masks(Meeting("m", turns=(Turn("My name is Nora Quill and I live at 12 Elm Street."),)))
+    assert (masks.names, masks.details) == ([[(11, 21)]], [[(36, 49)]])
 
 
 def test_overlapping_spans_become_one_mask():

@@ -126,6 +126,16 @@ def test_only_editors_download_names(visitor, editor):
     assert "19 Lantern" not in own["text"]
 
 
+@pytest.mark.parametrize("asked", ["", "q=name", "q=speaker&scope=speech", "q=name&scope=speech"])
+def test_no_bulk_output_holds_a_speakers_name(visitor, asked):
+    surnames = {name.split()[-1] for name in Remark.objects.exclude(name=None).values_list("name", flat=True)}
+    assert len(surnames) > 10
+    for output in ("/search.csv", "/search.atom", "/api/remarks"):
+        text = body(visitor.get(f"{output}?{asked}"))
+        assert "[withheld]" in text
+        assert not surnames.intersection(re.findall(r"\w+", text)), output
+
+
 def test_a_corrected_remark_is_not_a_new_alert(visitor):
     def entry():
         return feedparser.parse(body(visitor.get("/search.atom?q=veteran"))).entries[0]

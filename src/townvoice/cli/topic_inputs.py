@@ -127,7 +127,7 @@ def _read(path: Path, town: str, date: datetime.date | None, body: str) -> list[
     for row in rows:
         meeting, name = _first(row, MEETING_COLUMNS), row.get("name")
         if "city_short_code" in row:  # in the PublicSpeak table, `name` is the meeting's
-            meeting, name = name or "", names.speaker_name("", row["text"])
+            meeting, name = name or "", names.speaker_name("", row["text"][:400])
         record = Record(
             town=_first(row, TOWN_COLUMNS) or town,
             date=dates.get(row.get("date", "")) or date or find_date(meeting or path.stem),

@@ -1,8 +1,19 @@
 """Who is speaking, from their own introduction or the chair's call. A wrong name is worse than none."""
 
-from townvoice.names.naming import name_speakers, speaker_mentions
-from townvoice.names.others import name_called, name_spans
-from townvoice.names.own import own_name_spans
-from townvoice.names.speaker import speaker_name
+from townvoice.names.naming import (
+    known_name_spans,
+    name_speakers,
+    own_name_spans,
+    public_names,
+    speaker_mentions,
+    speaker_name,
+)
 
-__all__ = ["name_called", "name_spans", "name_speakers", "own_name_spans", "speaker_mentions", "speaker_name"]
+__all__ = [
+    "known_name_spans",
+    "name_speakers",
+    "own_name_spans",
+    "public_names",
+    "speaker_mentions",
+    "speaker_name",
+]

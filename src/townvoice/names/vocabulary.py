@@ -1,5 +1,6 @@
-"""What is not a name. No list here holds people's names: a name is what is left over."""
+"""What is not a name, and how a name is capitalised."""
 
+import re
 from functools import cache
 from pathlib import Path
 
@@ -63,7 +64,13 @@ PROPER = word_set(
     vermont wisconsin wyoming chicago detroit seattle boston philadelphia portland oakland manhattan atlanta
     denver minneapolis"""
 )
-NEVER_NAMES = GRAMMAR | CIVIC | PROPER | TITLES | OFFICES
+SPANISH = word_set(
+    """ahora aqui aquí bien buenas bueno buenos calle como con concejo cuando días el en es esta está
+    estamos este esto estoy familia gracias hola hoy las llamo los madre mas más mi muchas muy noches
+    nombre nosotros nuestra nuestro padre para pero por porque que quiero señor señora señores senor
+    senora si sí soy su tardes tengo todos un una usted ustedes vivo y yo"""
+)
+NEVER_NAMES = GRAMMAR | CIVIC | PROPER | TITLES | OFFICES | (SPANISH - PARTICLES - {"las", "los", "su"})
 ENDINGS = {"ing": ("", "e"), "ed": ("", "e"), "ly": ("",), "ment": ("",), "ness": ("",), "able": ("", "e")}
 
 
@@ -84,3 +91,10 @@ def is_ordinary(word: str) -> bool:
         for tail in tails
     )
     return word in known or (len(word) > 6 and word.removesuffix("s") in known) or not known.isdisjoint(stems)
+
+
+def capitalise(word: str) -> str:
+    """Return a name's word with its capitals, unless the transcript has already given it some."""
+    if not word.islower() and not (word.isupper() and len(word) > 3):
+        return word
+    return re.sub(r"^Mc(\w)", lambda found: f"Mc{found[1].upper()}", word.title())

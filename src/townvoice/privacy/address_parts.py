@@ -34,9 +34,8 @@ def number_end(tokens: list[Token]) -> int:
             break
         elif token.word in ("oh", "half"):
             end = at + 1
-        elif token.word in ("to", "too", "for") and tokens[end - 1].word in known.DIGITS:
-            # A last digit misheard, if a street's name follows.
-            end = at + 1 if _is_named(tokens[at + 1 :]) else end
+        elif token.word in ("to", "too", "for") and _is_named(tokens[at + 1 :]):
+            end = at + 1  # a last digit misheard
     return end
 
 
@@ -106,7 +105,7 @@ def _as_street_word(tokens: list[Token], at: int, first: int) -> Likeness:
         return Likeness.NAMED if is_street else Likeness.NUMBER
     if token.is_number:
         return Likeness.NAMED if at > first and _leads(tokens[at - 1]) else Likeness.NUMBER
-    if token.word in known.FUNCTION_WORDS or token.word in known.MEASURES or token.word in known.FILLERS:
+    if token.word in known.SMALL_WORDS or token.word in known.MEASURES or token.word in known.FILLERS:
         is_measure = (
             token.word in known.MEASURES and before_suffix and tokens[at + 1].word in known.SURE_SUFFIXES
         )

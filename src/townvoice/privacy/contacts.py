@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from townvoice.privacy.vocabulary import DIGITS, FUNCTION_WORDS, NUMBERS
+from townvoice.privacy.vocabulary import DIGITS, NUMBERS, SMALL_WORDS
 from townvoice.spans import Span
 
 DIGIT = rf"(?:{'|'.join(DIGITS)}|oh|o|\d)"
@@ -43,6 +43,12 @@ EMAIL_CUE = re.compile(
     r"(?:[ ,:]+(?:is|at|it's|by e-?mail|uh|um)\b)*[ ,:]+(?P<mailbox>(?:[\w.'+-]+,? ){0,9}?[\w.'+-]+)$",
     re.I,
 )
+# A speaker has announced it, so it is masked even if the recogniser lost its ending.
+GARBLED_EMAIL = re.compile(
+    r"\bmy e-? ?mail(?: address)? is,? "
+    r"(?P<address>(?:(?!(?:on|in|the|not|with|there)\b)[\w.'-]{1,40},? ){1,6}at [\w-]+)",
+    re.I,
+)
 MINE = re.compile(r"\b(?:my|me|mine|i|i'm)\b[^.?!]{0,45}$", re.I)
 OFFICE = re.compile(
     r"\b(?:office|clerk|clerk's|hotline|help ?line|department|city hall|meeting id|webinar id"
@@ -76,6 +82,7 @@ def phone_numbers(text: str) -> Iterator[Span]:
 
 
 def email_addresses(text: str) -> Iterator[Span]:
+    yield from (said.span("address") for said in GARBLED_EMAIL.finditer(text))
     for domain in DOMAIN.finditer(text):
         offset = max(domain.start() - 110, 0)
         before, is_written = text[offset : domain.start()], domain[0][0] in "@＠"
@@ -99,7 +106,7 @@ def _spoken_start(before: str, start: int) -> int:
     """A recogniser writes one mailbox as several words."""
     for _ in range(4):
         word = re.search(r"(?<![\w'])[\w']+ $", before[:start])
-        if not word or word[0].strip().lower() in FUNCTION_WORDS:
+        if not word or word[0].strip().lower() in SMALL_WORDS:
             break
         start = word.start()
     return start

@@ -1,124 +1,121 @@
-"""A number that may begin an address, with the words around it."""
+"""Every number in a meeting that may begin an address."""
 
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import takewhile
 
-from townvoice.privacy import cues
+from townvoice.names.mentions import likeness
+from townvoice.names.transcript import Transcript
+from townvoice.privacy import claims
 from townvoice.privacy import vocabulary as known
 from townvoice.privacy.address_parts import Likeness
-from townvoice.privacy.streets import Address
-from townvoice.privacy.tokens import Token, joined, tokens_in
+from townvoice.privacy.streets import Address, read_address
 
-INTRODUCTION = 25  # words, from the start of a turn, a greeting or the chair's request
-NAME = 6  # words, from the same, in which the name is said
-SIGN_OFF = 8  # words, to the end of the turn
-LOOK_BACK, LOOK_AHEAD = 190, 80  # characters, enough to hold those words
-STOPS = (".", "?", "!")
-PAUSES = (*STOPS, ",", ";", ":", "—")
+NUMBER = re.compile(
+    rf"(?<!\w)(?<!\d[.,:])(?:(?!\d\d?(?:st|nd|rd|th))\d|(?<=\bat )\d"
+    rf"|(?=[zotfsenh])(?:{'|'.join(known.NUMBERS)})\b(?!'))"
+    r"|(?:(?<=[a-z]{4})|(?<=\b[nsew]))\d\d\d"  # fused with the name, or a rural grid's N4512
+    r"|(?<=\bat [a-z])\d",  # eighty-two heard as A2
+    re.IGNORECASE,
+)
+LEAD = re.compile(r"(?i)\b(?:(?:apartment|apt\.?|flat|unit)(?: number)? #?[a-z]?-?|a |[a-z])$")
+LISTED = re.compile(r",? (?:(?:and|or|through) )?(?:\d+ through )?", re.IGNORECASE)
+CLAUSE_END = re.compile(r"[.?!,]\s")
+LOOK_BACK, LOOK_AHEAD = 130, 50  # characters
+SAME_STREET = 0.45  # the likeness of two spellings of a street, when the house number is the same
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Mention:
     address: Address
-    start: int  # with any word that leads the number: apartment 4, a hundred
-    before: list[Token]  # back into earlier turns
-    spoken: list[Token]  # those of them in this turn
-    after: list[Token]  # in this turn
-    pause: str  # the punctuation before it
-    runs_on: bool  # there is none after it
+    start: int  # the character, with any word that leads the number: apartment 4, a hundred
+    words: range
+    before: str  # the words that lead to it, in lower case and without punctuation
+    after: str
+    is_flat: bool
+    is_claimed: bool
+    may_be_claimed: bool
+    is_topic: bool
 
-    @classmethod
-    def of(cls, text: str, address: Address, turn: range) -> "Mention":
-        start, end = address.span
-        before = [one for one in tokens_in(text, start - LOOK_BACK, start) if one.word not in known.FILLERS]
-        while before and _leads(before, address):
-            start = before.pop().start
-        spoken = [token for token in before if token.start >= turn.start]
-        after = tokens_in(text, end, min(end + LOOK_AHEAD, turn.stop))
-        gap = text[spoken[-1].end : start].lstrip()[:1] if spoken else ""
-        runs_on = bool(after) and text[end : after[0].start].isspace()
-        return cls(address, start, before, spoken, after, gap if gap in PAUSES else "", runs_on)
-
-    @cached_property
-    def sentence(self) -> list[Token]:
-        """Its last few words before the address."""
-        return [] if self.pause in STOPS else _since(STOPS, self.spoken[-10:])
-
-    @cached_property
-    def clause(self) -> list[Token]:
-        """The words that govern the address: none after a pause, or after the name, even if that is Hall."""
-        ends_name = (
-            self.name_length > 1 and self.opens(NAME) and self.spoken[-1].word not in known.TOPIC_LINKS
+    @property
+    def is_labelled(self) -> bool:
+        """Whether it numbers something else: "item 12", or a caller's phone "ending in 418"."""
+        return self.before.rpartition(" ")[2] in known.LABELS or self.before.endswith(
+            ("ending in", "ending with")
         )
-        if self.pause or ends_name or cues.ENDS_NAME.search(joined(self.sentence)):
-            return []
-        return _since(PAUSES, self.sentence)
-
-    @cached_property
-    def name_length(self) -> int:
-        """How many words of what may be a name come just before it, but for a small word or two."""
-        words = self.spoken[-4:]
-        for _ in range(2):
-            if words and words[-1].word in known.LINKS:
-                words.pop()
-        if len(words) > 1 and words[-2].is_rare and words[-1].word in known.ALSO_SURNAMES:
-            return 2
-        if words and cues.IS_MATTER.fullmatch(words[-1].word):  # Public Hearing: 400 Mill Road
-            return 0
-        return len(list(takewhile(lambda token: token.may_be_name, reversed(words[-2:]))))
-
-    @cached_property
-    def was_asked(self) -> bool:
-        return bool(cues.ASKS.search(joined(self.before[-INTRODUCTION:])))
-
-    @cached_property
-    def gave_name(self) -> bool:
-        return bool(cues.GIVES_NAME.search(joined(self.spoken[-NAME - 1 :])))
-
-    @cached_property
-    def is_introduced(self) -> bool:
-        """Whether it comes just after the speaker's name or the chair's request."""
-        if self.gave_name or (self.was_asked and len(self.spoken) <= NAME):
-            return True
-        # With no capitals, a name of everyday words shows only by its place after the greeting.
-        if self.address.is_long and cues.NAME_AFTER_GREETING.search(joined(self.spoken[-NAME:])):
-            return True
-        if self.name_length > 1:
-            return self.opens(INTRODUCTION if self.pause == "," else NAME)
-        is_shaped = self.address.is_long or self.address.likeness >= Likeness.NAMED
-        return self.name_length == 1 and is_shaped and self.opens(NAME)
-
-    @property
-    def is_near_introduction(self) -> bool:
-        """In the opening words, the sign-off or a clause about oneself."""
-        if self.was_asked or cues.OF_ONESELF.search(joined(self.clause)):
-            return True
-        if self.is_governed and not self.name_length:  # part of a sentence, so it must come early
-            return self.opens(2 * NAME)
-        return self.opens(INTRODUCTION) or len(self.after) <= SIGN_OFF
-
-    @property
-    def is_governed(self) -> bool:
-        return bool(self.clause) and self.clause[-1].word in known.LINKS
-
-    @property
-    def is_claimed_after(self) -> bool:
-        return bool(self.address.name and cues.CLAIMS_AFTER.match(joined(self.after)))
-
-    def opens(self, within: int) -> bool:
-        return len(self.spoken) <= within or bool(cues.GREETS.search(joined(self.spoken[-within:])))
 
 
-def _since(marks: tuple[str, ...], words: list[Token]) -> list[Token]:
-    return words[max((at for at, token in enumerate(words) if token.gap[:1] in marks), default=0) :]
+def find_mentions(transcript: Transcript) -> list[Mention]:
+    """Return the possible addresses in order."""
+    found: list[Mention] = []
+    for address in addresses_in(transcript.spoken):
+        found.append(_mention(transcript, address, found[-1] if found else None))
+    return found
 
 
-def _leads(before: list[Token], address: Address) -> bool:
-    word = before[-1].word
-    if word == "a" and address.number.startswith(("hundred", "thousand")):
-        return True
-    if word == "number":
-        return address.likeness == Likeness.STREET or bool(cues.CLAIMS.search(joined(before[-6:-1])))
-    is_fused = len(word) == 1 and before[-1].end == address.span[0]
-    return is_fused or word in known.UNITS - {"no", "lot", "building", "space"}
+def _mention(transcript: Transcript, address: Address, last: Mention | None) -> Mention:
+    text, (start, end) = transcript.spoken, address.span
+    lead = LEAD.search(text, max(start - 20, 0), start)
+    if lead and (lead[0].lower() != "a " or address.number.startswith(("hundred", "thousand"))):
+        start = lead.start()
+    is_flat = bool(lead and claims.IS_FLAT.match(lead[0]))
+    leading, following = text[max(start - LOOK_BACK, 0) : start], text[end : end + LOOK_AHEAD]
+    before, after = _plain(leading), _plain(following)
+    is_topic = may_be_claimed = False
+    if address.likeness >= Likeness.NAMED:
+        may_be_claimed = bool(claims.MAY_GIVE_HOME.search(_plain(leading.rpartition(". ")[2])))
+        is_listed = last and last.is_topic and LISTED.fullmatch(text, last.address.span[1], start)
+        clause = _plain(CLAUSE_END.split(leading)[-1])
+        is_topic = bool(is_listed) or claims.is_topic(clause, after, runs_on=following[:1] in " :")
+        may_be_claimed |= not is_topic and address.looks_like_one and bool(claims.FOLLOWS_NAME.search(before))
+    return Mention(
+        address,
+        start,
+        transcript.words_in((start, end)),
+        before,
+        after,
+        is_flat=is_flat,
+        is_claimed=claims.is_claimed(before, address, after, is_flat=is_flat),
+        may_be_claimed=may_be_claimed,
+        is_topic=is_topic,
+    )
+
+
+def addresses_in(text: str) -> Iterator[Address]:
+    """Read an address from each number that is not the rest of an earlier one."""
+    read_to = 0
+    for number in NUMBER.finditer(text):
+        start = number.start()
+        if start >= read_to:
+            address = read_address(text, start)
+            before = text[max(start - 10, 0) : start].lower().split()
+            if address.likeness >= Likeness.NAMED or address.is_long or not address.counts:
+                yield address
+            # In "ward five twelve ten Elm", the house number starts inside the run.
+            read_to = start if known.AREAS.intersection(before[-1:]) else address.number_end
+
+
+def _plain(text: str) -> str:
+    return " ".join(re.findall(r"[\w']+", text.lower().replace("’", "'")))
+
+
+class AddressBook:
+    """Finds the other mentions of an address, however its number is said and its street spelt."""
+
+    def __init__(self, addresses: Sequence[Address]) -> None:
+        self.addresses = addresses
+        self.by_number: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
+        for position, address in enumerate(addresses):
+            if address.likeness >= Likeness.NAMED and address.name:
+                self.by_number[address.digits][address.name].append(position)
+
+    def find(self, address: Address) -> list[int]:
+        """Return the positions, among the book's addresses, of those that are the same as this one."""
+        streets = self.by_number.get(address.digits, {}) if address.name else {}
+        return [
+            at
+            for name, found in streets.items()
+            if likeness(name, address.name) >= SAME_STREET
+            for at in found
+        ]

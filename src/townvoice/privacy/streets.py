@@ -1,7 +1,8 @@
 """How far an address runs from its house number, and how sure it is to be one."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from townvoice.privacy import vocabulary as known
 from townvoice.privacy.address_parts import Likeness, number_end, numbered_road_end, street_end, unit_end
@@ -13,7 +14,7 @@ AMOUNT = re.compile(
     r"(?<=[$£€-])|\d+,\d00\b|\d\d+,\d{3}|\d,\d{3},\d|\d+0s|\d{6,}|\d{3}-\d{3}-|(?:19|20)\d\d(?:-| to )\d"
 )
 SHORT = re.compile(r"\d\d?[a-z]*|\d\W\d|[a-z]+(?:(?<=ty) (?!\w+ty|\w+teen)[a-z]+)?|\S+ [a-f]")
-REACH = 220  # characters: the longest address, with its flat, town and postcode
+REACH = 160  # characters: the longest address, with its flat
 POSTCODE = re.compile(
     r"\b(?:\d{5}(?:-\d{4})?|[a-z]\d[a-z] ?\d[a-z]\d|[a-z]{1,2}\d[a-z\d]? \d[a-z]{2}"
     rf"|(?:(?:{'|'.join(known.NUMBERS)}|oh|o|\d)[ ,-]+){{2,8}}(?:{'|'.join(known.NUMBERS)}|oh|\d)"
@@ -27,6 +28,7 @@ class Address:
     span: Span
     likeness: Likeness
     number: str
+    number_end: int  # the character after it
     name: str  # the first word of the street that is no direction
     has_suffix: bool  # if only one that is an everyday word too: 12 garden way
     is_amount: bool  # $412, 1,200, 2019-2020, CA-17
@@ -36,6 +38,19 @@ class Address:
     def is_long(self) -> bool:
         """Three digits or so, however they are written."""
         return not SHORT.fullmatch(self.number)
+
+    @property
+    def looks_like_one(self) -> bool:
+        """Whether its own words make it an address, rather than a count, a sum or a year."""
+        if self.is_one_or_two or self.is_year:
+            return self.likeness >= Likeness.NAMED + self.is_one_or_two
+        return self.likeness >= Likeness.NAMED or (self.is_long and not (self.is_amount or self.counts))
+
+    @property
+    def digits(self) -> str:
+        """The number as digits without zeros, so that "three fifty" and "350" are the same."""
+        said = (known.NUMBERS.get(word, word) for word in self.number.split())
+        return re.sub(r"[^1-9]", "", "".join(map(str, said)))
 
     @property
     def is_one_or_two(self) -> bool:
@@ -50,7 +65,16 @@ class Address:
 
 def read_address(text: str, start: int) -> Address:
     """The address, if that is what it is, that begins at `start` with its number or else its street."""
-    tokens = tokens_in(text, start, start + REACH)
+    read = _address_opening(text[start - 1 : start + REACH] if start else f" {text[:REACH]}")
+    shift = start - 1
+    return replace(read, span=(start, read.span[1] + shift), number_end=read.number_end + shift)
+
+
+@lru_cache(maxsize=4096)  # a fix to one word leaves the meeting's other numbers as they were
+def _address_opening(text: str) -> Address:
+    """The address that starts at the second character. The first may show it to be a sum: $412."""
+    start = 1
+    tokens = tokens_in(text, start, len(text))
     street = number_end(tokens)
     numbered_road = numbered_road_end(tokens, street)
     end, likeness = (numbered_road, Likeness.STREET) if numbered_road else street_end(tokens, street)
@@ -74,6 +98,7 @@ def read_address(text: str, start: int) -> Address:
         span,
         likeness,
         number,
+        tokens[street - 1].end if street else start,
         next(names, ""),
         has_suffix,
         bool(AMOUNT.match(text, start)),
@@ -86,11 +111,11 @@ def garbled_street_end(text: str, address: Address) -> int:
     end = address.span[1]
     if address.likeness == Likeness.STREET:
         return end
-    following = tokens_in(text, end, end + 60)[:4]
+    following = [] if address.has_suffix else tokens_in(text, end, end + 80)[:5]
     for at, token in enumerate(following):
-        if token.gap or text[end] == ".":
+        if token.gap or text[end] in ".,":
             break
-        if token.word in known.SURE_SUFFIXES and (not address.name or at < 2):
+        if token.word in known.LIKELY_SUFFIXES and (not address.name or not address.number or at < 3):
             return token.end
     is_name = following and following[0].is_rare and "\n" not in text[end : following[0].start]
     return following[0].end if is_name and not address.name else end
@@ -103,10 +128,6 @@ def postcode_after(text: str, end: int) -> Span | None:
         if (found := POSTCODE.match(text, token.start)) and not read_address(text, token.start).counts:
             return found.span()
         is_link = token.word in ("in", "here", "the", "of", "is") and not (at and token.gap == ".")
-        if (
-            token.is_number
-            or token.word in known.LABELS
-            or (token.word in known.FUNCTION_WORDS and not is_link)
-        ):
+        if token.is_number or token.word in known.LABELS or (token.word in known.SMALL_WORDS and not is_link):
             return None
     return None

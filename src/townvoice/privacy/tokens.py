@@ -29,15 +29,9 @@ class Token(NamedTuple):
     @property
     def is_rare(self) -> bool:
         """Perhaps a name."""
-        everyday = (known.FUNCTION_WORDS, known.MEASURES, known.FILLERS, known.NUMBERS)
+        everyday = (known.SMALL_WORDS, known.MEASURES, known.FILLERS, known.NUMBERS)
         is_word = len(self.word) > 2 and self.word[0].isalpha()
         return is_word and not any(self.word in words for words in everyday) and not is_ordinary(self.word)
-
-    @property
-    def may_be_name(self) -> bool:
-        ordinary = (known.FUNCTION_WORDS, known.LABELS, known.MEASURES, known.NUMBERS)
-        is_marked = (self.is_rare or (self.capital and self.gap != ".")) and "'s" not in self.word
-        return is_marked and not any(self.word in words for words in ordinary)
 
 
 def tokens_in(text: str, start: int, end: int) -> list[Token]:

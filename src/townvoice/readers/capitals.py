@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
-from townvoice.names.phrases import capitalise
-from townvoice.names.vocabulary import GRAMMAR, NEVER_NAMES, OFFICES, PROPER, TITLES, is_ordinary
+from townvoice.names.vocabulary import GRAMMAR, NEVER_NAMES, OFFICES, PROPER, TITLES, capitalise, is_ordinary
 
 SHORTEST_RUN = 60  # characters; less than this among ordinary text is an acronym or a shout
 WORD = re.compile(r"([^\W_]+(?:['’][^\W_]+)?)")

@@ -1,5 +1,6 @@
 """A search hit as a link, as marked-up words, and as a row of the CSV and the API."""
 
+import copy
 import datetime
 
 from django.http import HttpRequest
@@ -8,7 +9,6 @@ from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 from ninja import Field, Schema
 
-from townvoice.library.export.records import without_names
 from townvoice.library.search.hits import Hit
 from townvoice.meeting import CUT
 from townvoice.web import wording
@@ -51,6 +51,20 @@ def headline(hit: Hit) -> str:
     return wording.headline(hit.remark) if hit.remark and not hit.matches else _with_cuts(hit.snippet)
 
 
+def nameless_headline(hit: Hit) -> str:
+    """The headline for a feed, cut from words in which the public speakers' names are masked."""
+    if hit.remark and not hit.matches:
+        remark = copy.copy(hit.remark)
+        remark.text, remark.gist = remark.nameless_text, remark.nameless_gist
+        return wording.headline(remark)
+    text = hit.nameless_text
+    match = text.find(hit.snippet[slice(*hit.matches[0])]) if hit.matches else 0
+    words = text.split()
+    first = max(len(text[: max(match, 0)].split()) - wording.HEADLINE_WORDS // 2, 0)
+    end = first + wording.HEADLINE_WORDS
+    return " ".join([CUT] * (first > 0) + words[first:end] + [CUT] * (end < len(words)))
+
+
 def marked(hit: Hit) -> SafeString:
     """The snippet with its matches marked. With no query, a remark's gist says more than its first words."""
     if not hit.matches:
@@ -68,10 +82,8 @@ def _with_cuts(snippet: str) -> str:
 
 
 def row(request: HttpRequest, hit: Hit, *, names: bool) -> Row:
-    """Without `names` the speaker's own name is masked, as in any bulk export."""
-    meeting, remark, text = hit.meeting, hit.remark, hit.text
-    if remark and not names:
-        text = without_names(text, [remark.name, remark.speaker])
+    """Without `names` the public speakers' names are masked, as in every bulk output."""
+    meeting, remark = hit.meeting, hit.remark
     return Row.model_construct(
         id=remark.id if remark else None,
         meeting=meeting.key,
@@ -86,7 +98,7 @@ def row(request: HttpRequest, hit: Hit, *, names: bool) -> Row:
         topics=remark.topics if remark else [],
         confidence=round(remark.confidence, 3) if remark else None,
         verified=bool(remark and remark.verified),
-        text=text,
+        text=hit.text if names else hit.nameless_text,
         url=wording.full_url(request, path(hit)),
         recording=meeting.play_link(hit.start),
     )

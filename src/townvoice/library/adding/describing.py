@@ -54,7 +54,11 @@ def save_with_agenda(meeting: Meeting, entry: Entry) -> None:
         meeting.agenda.all().delete()
         AgendaItem.objects.bulk_create(
             AgendaItem(
-                meeting=meeting, position=at, title=privacy.mask(i.title), original=i.title, start=i.start
+                meeting=meeting,
+                position=at,
+                title=privacy.mask(i.title, agenda=i.title),
+                original=i.title,
+                start=i.start,
             )
             for at, i in enumerate(entry.input.agenda)
         )

@@ -138,7 +138,7 @@ def _package(resources: list[dict[str, Any]], names: bool) -> dict[str, Any]:
             "Remarks were found by a model, in transcripts that may hold errors: check a quote against its "
             "recording unless `checked` is true. "
             f"Speakers' own {'' if names else 'names, '}{masked} are masked "
-            "by rules, which miss some. Cells that a spreadsheet would run start with an apostrophe."
+            "automatically, and some are missed. Cells that a spreadsheet would run start with an apostrophe."
         ),
         "created": timezone.now().isoformat(timespec="seconds"),
         "townvoice": {"version": version("townvoice"), "format": FORMAT, "names": names},

@@ -1,15 +1,13 @@
 """Remarks and meetings as rows for bulk release, and what each column means."""
 
 import json
-import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from townvoice.library import queries
 from townvoice.library.models import Meeting, Remark, Status
 from townvoice.library.queries import ANY, Filters
-from townvoice.names import own_name_spans
+from townvoice.names import known_name_spans
 from townvoice.privacy import withhold
 from townvoice.spreadsheet import LIST_SEPARATOR
 
@@ -67,10 +65,6 @@ MEETING_COLUMNS: Columns = {
     **PROVENANCE,
     "checked": ("boolean", "A person has been through the whole meeting."),
 }
-# What recognisers and captioners call a voice, as against a person's name.
-VOICE_LABEL = re.compile(
-    r"(?i).*\d.*|.|(?:speaker|unknown|unidentified|public|resident|audience)(?:[\W_]+(?:\w|speaker|member))?"
-)
 
 
 def meeting_rows(filters: Filters = ANY) -> Iterator[Row]:
@@ -107,19 +101,15 @@ def remark_rows(filters: Filters = ANY, *, names: bool = False) -> Iterator[Row]
     """A meeting at a time, the oldest first."""
     for meeting in queries.meetings(filters).filter(remark_count__gt=0).reverse().iterator():
         remarks = list(meeting.remarks.prefetch_related("item", "spoken_in"))
-        # Someone who speaks twice may give their name only once.
-        heard = defaultdict(set)
+        speakers = dict.fromkeys(remark.speaker for remark in remarks if remark.speaker)
+        voices = {speaker: f"Speaker {number}" for number, speaker in enumerate(speakers, 1)}
         for remark in remarks:
-            if remark.speaker:
-                heard[remark.speaker].add(remark.name)
-        voices = {speaker: f"Speaker {number}" for number, speaker in enumerate(heard, 1)}
-        for remark in remarks:
-            row = remark_row(remark, names=names, also=heard.get(remark.speaker or "", ()))
+            row = remark_row(remark, names=names)
             yield row if names else row | {"speaker": voices.get(remark.speaker or "")}
 
 
-def remark_row(remark: Remark, *, names: bool = False, also: Iterable[str | None] = ()) -> Row:
-    """Without `names`, the speaker's name is gone from every column."""
+def remark_row(remark: Remark, *, names: bool = False) -> Row:
+    """Without `names`, the public speakers' names are gone from every column."""
     copied = ("id", "kind", "speaker", "name", "topic", "text", "corrected")
     row = _about(remark.meeting) | {name: getattr(remark, name) for name in copied}
     row |= {
@@ -133,16 +123,12 @@ def remark_row(remark: Remark, *, names: bool = False, also: Iterable[str | None
         "checked": remark.verified,
     }
     if not names:
-        known = [remark.name, remark.speaker, *also]
-        row |= {name: row[name] and without_names(row[name], known) for name in ("text", "agenda_item")}
-        row |= {"name": None, "speaker": None}
+        title = row["agenda_item"]  # such as "Communication from Nora Quill"
+        row["agenda_item"] = title and withhold(
+            title, known_name_spans(title, [remark.original_name, remark.speaker])
+        )
+        row |= {"text": remark.nameless_text, "name": None, "speaker": None}
     return row
-
-
-def without_names(text: str, names: Iterable[str | None]) -> str:
-    """Masks these names, and any name by which the speaker introduces themselves."""
-    real = {name for name in names if name and not VOICE_LABEL.fullmatch(name)}
-    return withhold(text, [span for name in real or [None] for span in own_name_spans(text, name)])
 
 
 def _about(meeting: Meeting) -> Row:

@@ -14,8 +14,10 @@ from townvoice.library.search import indexing
 from townvoice.library.search.indexing import SPEECH, meeting_id
 from townvoice.library.search.snippets import Snippet, snippets
 from townvoice.library.store.transactions import snapshot
+from townvoice.revision.masking import excerpt
 
 BATCH = 200
+LONGEST_PASSAGE = 5000  # characters
 Found = tuple[int, str, int, int, Snippet]  # key, indexed words, turn, offset in the turn, snippet
 
 
@@ -30,6 +32,16 @@ class Hit:
     snippet: str
     matches: tuple[tuple[int, int], ...]  # in `snippet`
     offset: int = 0  # about where the snippet starts in the turn's text
+    passage: tuple[Turn, int] | None = None  # its turn and first character, unless it is a whole remark
+
+    @property
+    def nameless_text(self) -> str:
+        """`text` with the public speakers' names masked as well, as every bulk output gives it."""
+        if not self.passage:
+            return self.remark.nameless_text if self.remark else ""
+        turn, start = self.passage
+        _, _, length = next(indexing.passages(turn.original[start : start + LONGEST_PASSAGE]), (0, 0, 0))
+        return excerpt(turn.original, [*turn.masks, *turn.name_masks], start, start + length)
 
 
 def load_hits(table: str, expression: str, keys: Sequence[int]) -> Iterator[Hit]:
@@ -75,5 +87,7 @@ def _speech_hits(found: Sequence[Found]) -> list[Hit]:
         turn = turns[meeting_id(key), position]
         start = turn.as_plain().time_at(min(offset + cut.offset, len(turn.original)))
         about = (meetings[turn.meeting_id], position, start, turn.speaker, remarks.get(turn.remark_id))
-        hits.append(Hit(*about, indexing.readable(words), cut.text, cut.matches, offset + cut.offset))
+        hits.append(
+            Hit(*about, indexing.readable(words), cut.text, cut.matches, offset + cut.offset, (turn, offset))
+        )
     return hits

@@ -105,10 +105,10 @@ def feed(request: HttpRequest) -> HttpResponse:
         passage = f"{hit.meeting.key}:{hashlib.sha256(hit.text.encode()).hexdigest()[:16]}"
         check = "Verified" if hit.remark and hit.remark.verified else "Unverified"
         atom.add_item(
-            title=f"{hit.meeting.town}, {wording.heading(hit.meeting)}: “{hits.headline(hit)}”",
+            title=f"{hit.meeting.town}, {wording.heading(hit.meeting)}: “{hits.nameless_headline(hit)}”",
             link=wording.full_url(request, hits.path(hit)),
             unique_id=f"urn:townvoice:{hit.remark.id if hit.remark and whole else passage}",
-            description=escape(f"{hit.text} ({check} transcript.)"),  # readers take it as HTML
+            description=escape(f"{hit.nameless_text} ({check} transcript.)"),  # readers take it as HTML
             updateddate=hit.meeting.added_at,
             categories=hit.remark.topics if hit.remark else [],
         )

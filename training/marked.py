@@ -1,0 +1,87 @@
+"""The corpus' labels of names and addresses, as positions among each meeting's words."""
+
+import csv
+import json
+import re
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from townvoice import readers
+from townvoice.meeting import Meeting
+from townvoice.names.transcript import Transcript
+from training import fictional
+from training.encoder.targets import Clock, blank_example, quoted_words
+from training.folds import fold_of, held_out
+
+PAUSE = re.compile(r"\[\d+ SECOND PAUSE\]")  # reading drops these, but the labels count their characters
+
+
+@dataclass(frozen=True)
+class MarkedRemark:
+    words: range
+    name: range | None  # where its speaker's name is best given
+    sure: bool
+
+
+@dataclass(frozen=True)
+class Marked:
+    name: str
+    transcript: Transcript
+    remarks: list[MarkedRemark]
+    private: list[range]
+    discussed: list[range]
+
+    @property
+    def place(self) -> str:
+        return self.name.split("_")[0]
+
+    def said(self, words: range | None) -> str:
+        return " ".join(self.transcript.written[at] for at in words or ())
+
+
+def held_out_transcript(name: str, text: str) -> Transcript:
+    """Return the text with the scores of an encoder that never saw this meeting's place."""
+    transcript = Transcript([text])
+    with held_out(fold_of(name)):
+        assert len(transcript.scores["name"]) == len(transcript.words)
+    return transcript
+
+
+def read_marked(path: Path) -> tuple[Meeting, Marked]:
+    """Read a table in the corpus' format, and the labels beside it."""
+    labels = json.loads(path.with_name(f"{path.name}.labels.json").read_bytes())
+    with path.open(encoding="utf-8", newline="") as lines:
+        rows = [
+            row | {"text": PAUSE.sub(lambda note: " " * len(note[0]), row["text"])}
+            for row in csv.DictReader(lines)
+        ]
+    meeting = readers.read(path)
+    example, clock = blank_example(meeting), Clock(meeting)
+
+    def words_at(place: list[int]) -> range:
+        return range(len(example.words))[quoted_words(example, rows, place, clock)]
+
+    remarks = [
+        MarkedRemark(
+            range(clock.word_at(remark["start"]), clock.word_at(remark["end"])),
+            words_at(remark["name"]) if remark["name"] else None,
+            remark["sure"],
+        )
+        for remark in labels["remarks"]
+    ]
+    return meeting, Marked(
+        path.stem,
+        held_out_transcript(path.stem, " ".join(example.words)),
+        [remark for remark in remarks if remark.words],
+        list(map(words_at, labels["private"])),
+        list(map(words_at, labels["discussed"])),
+    )
+
+
+def training_meetings(data: Path) -> list[Marked]:
+    """Return the corpus, and then the fictional meetings."""
+    with tempfile.TemporaryDirectory() as scratch:
+        fictional.convert(fictional.SCRIPTS, Path(scratch))
+        folders = (data / "corpus", Path(scratch))
+        return [read_marked(path)[1] for folder in folders for path in sorted(folder.glob("*.csv"))]
