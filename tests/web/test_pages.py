@@ -5,7 +5,6 @@ import pytest
 from django.utils import timezone
 
 from tests.web.fixtures import body, signed_in
-from townvoice import demo
 from townvoice.library import corrections
 from townvoice.library.adding import add
 from townvoice.library.entries import Entry
@@ -23,6 +22,8 @@ def test_an_empty_library_says_how_to_fill_it(library):
         "/topics/",
         "/meetings/",
         "/sources/",
+        "/towns/",
+        "/recaps.atom",
         "/search.csv",
         "/search.atom",
         "/api/topics",
@@ -68,11 +69,9 @@ def test_a_remark_plays_from_its_moment_whatever_the_source(url, element, link, 
     assert (found.element, found.link, found.link_seeks) == (element, link, seeks)
 
 
-def test_the_chart_marks_periods_and_agenda_items(visitor, showpiece):
+def test_the_chart_marks_periods_and_offers_terms(visitor, showpiece):
     page = body(visitor.get(f"/meetings/{showpiece.key}/"))
-    marks = re.findall('aria-label="Zoom into (.*?)"', page)
-    assert marks == ["Public comment", "Public hearing", *demo.AGENDA_ITEMS]
-    assert page.index("overnight shelter") < page.index("<h3>Rent in") < page.index("would limit a rent")
+    assert re.findall('aria-label="Zoom into (.*?)"', page)[-2:] == ["Public comment", "Public hearing"]
     assert page.count('name="term"') == 15
 
 

@@ -8,7 +8,7 @@ from tests.web.fixtures import body, signed_in
 from townvoice.library import corrections
 from townvoice.library.adding import add
 from townvoice.library.entries import Entry
-from townvoice.library.models import Meeting, Remark, Source
+from townvoice.library.models import Item, Meeting, Remark, Source
 from townvoice.spans import TurnSpan
 from townvoice.web import rising
 
@@ -16,6 +16,7 @@ from townvoice.web import rising
 def everything_published(client):
     """Every kind of page and reply that holds people's words."""
     paths = ["/", "/topics/", "/meetings/", "/api/rising", "/api/remarks?limit=200", "/search.atom"]
+    paths += ["/recaps.atom", "/towns/fable-creek/", *(f"/items/{item.id}/" for item in Item.objects.all())]
     paths += [f"/search.csv?scope={scope}" for scope in ("remarks", "speech")]
     for meeting in Meeting.objects.filter(date__gte="2026-11-01"):
         paths += [f"/meetings/{meeting.key}/", f"/api/meetings/{meeting.key}/salience"]
@@ -112,6 +113,9 @@ def test_markup_in_anything_added_stays_text(visitor, tmp_path):
         "/",
         "/meetings/",
         "/topics/",
+        "/towns/",
+        f"/towns/{added.meeting.town.slug}/",
+        f"/items/{added.meeting.items.first().id}/",
         f"/meetings/{key}/?term={tag}",
         "/search/?q=zebra&scope=speech",
         f"/search/?q={tag}&town={tag}",

@@ -13,6 +13,7 @@ from townvoice.salience.result import seconds
 
 POINTS = 400
 SMOOTHING = 200  # the curve is blurred over this fraction of the stretch, so zooming in shows more detail
+LETTERS_ACROSS = 165
 MOST_TICKS = 8
 TICK_SECONDS = (5, 10, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 14400, 43200)
 
@@ -33,6 +34,11 @@ class Band:
     left: float
     width: float
 
+    @property
+    def letters(self) -> int:
+        """About how many letters of its label fit, on a desktop."""
+        return int(self.width * LETTERS_ACROSS / 100)
+
 
 @dataclass(frozen=True, slots=True)
 class Lane:
@@ -46,7 +52,7 @@ class Chart:
     window: Stretch
     lanes: list[Lane]
     periods: list[Band]
-    agenda: list[Band]
+    chapters: list[Band]
     ticks: list[tuple[float, str]]
 
 
@@ -55,7 +61,7 @@ def draw(
     terms: Sequence[str],
     window: Stretch,
     periods: Sequence[Stretch],
-    agenda: Sequence[Stretch],
+    chapters: Sequence[Stretch],
     mentions: Callable[[str], list[bool]],
 ) -> Chart:
     curves = [salience.curve(term) for term in terms]
@@ -71,7 +77,7 @@ def draw(
         window,
         lanes,
         list(_bands(periods, window)),
-        list(_bands(agenda, window)),
+        list(_bands(chapters, window)),
         [(_place(at, window), label) for at, label in _ticks(salience, window)],
     )
 

@@ -1,28 +1,36 @@
 """A published meeting laid out for the browser: its sentences as HTML, and where its landmarks fall."""
 
-import math
 import re
 from bisect import bisect_left
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from html import escape
-from itertools import groupby
 from pathlib import Path
 
 from django.urls import reverse
 
-from townvoice.clock import timestamp
 from townvoice.library import current_library
-from townvoice.library.models import Meeting, Remark, Turn
+from townvoice.library.models import Meeting
 from townvoice.library.published import Sentence, View
 from townvoice.salience.result import seconds
 from townvoice.salience.spelling import plain
 from townvoice.spans import TurnSpan
 from townvoice.web.salience_chart import Stretch
-from townvoice.web.wording import PERIODS, speaker_label
+from townvoice.web.transcript_html import turn_blocks
+from townvoice.web.wording import PERIODS
 
 NEARBY = 30  # sentences in which the word of a search hit is looked for
 # Brings the sentence into view where there is no script to do it.
 SCROLL_HERE = '<noscript><span tabindex="-1" autofocus></span></noscript>'
+
+
+@dataclass(frozen=True, slots=True)
+class Moment:
+    """A sentence of the transcript that a page links to."""
+
+    sentence: int
+    seconds: float | None
+    url: str
 
 
 class Layout:
@@ -33,6 +41,7 @@ class Layout:
         self._table = self.view.salience.sentence_table
         self._turns: list[int] = self._table["turn"].tolist()
         self.count = len(self._turns)
+        self._page = reverse("web:meeting", args=[meeting.key])
         self.timed = bool(self.count) and self.sentence(0).start is not None
 
     def sentence(self, number: int) -> Sentence:
@@ -47,6 +56,9 @@ class Layout:
         first, stop = bisect_left(self._turns, turn), bisect_left(self._turns, turn + 1)
         later = int((self._table["first"][first + 1 : stop] <= offset).sum())
         return min(first + later, self.count - 1)
+
+    def moment(self, sentence: int, said_at: float | None) -> Moment:
+        return Moment(sentence, said_at, f"{self._page}?s={sentence}#s{sentence}")
 
     def sentence_with(self, word: str, near: int) -> int:
         """Return the first sentence from `near` on that holds a word, else one just before, else `near`."""
@@ -74,18 +86,13 @@ class Layout:
         ]
 
     @cached_property
-    def agenda(self) -> list[Stretch]:
-        """The items that have a time, each lasting until the next."""
-        timed = self.view.meeting.agenda.exclude(start=None).order_by("start").values_list("start", "title")
-        if not self.timed:
-            return []
-        starts = [
-            (self.view.salience.sentence_at(start + 1), title) for start, title in timed if start is not None
-        ]
-        ends = [*(first for first, _ in starts[1:]), self.count]
+    def chapters(self) -> list[Stretch]:
+        """The sentences of each item."""
+        items = self.view.items
+        starts = [self.sentence_of_turn(item.first_turn, item.first_offset) for item in items]
         return [
-            Stretch(first, max(end - 1, first), title)
-            for (first, title), end in zip(starts, ends, strict=False)
+            Stretch(first, max(end - 1, first), str(item), item.type)
+            for item, first, end in zip(items, starts, [*starts[1:], self.count], strict=False)
         ]
 
     def mentions(self, typed: str) -> list[bool]:
@@ -94,49 +101,31 @@ class Layout:
         pattern = re.compile(rf"(?<![a-z0-9\[]){words}")
         return [bool(pattern.search(plain(sentence.text))) for sentence in self.view.sentences]
 
-    def html(self, current: int) -> str:
+    def html(self, current: int, *, scroll: bool) -> str:
+        """Return the whole transcript under its items' titles, with one sentence marked."""
         mark = f'" id="s{current}"'
         return self._html.replace(
-            f'<span class="s{mark}', f'{SCROLL_HERE if current else ""}<span class="s current{mark}', 1
+            f'<span class="s{mark}', f'{SCROLL_HERE if scroll else ""}<span class="s current{mark}', 1
         )
+
+    def turns_html(self, first: int, end: int) -> str:
+        """Return the turns that begin from sentence `first` and before `end`."""
+        starts, blocks = self._blocks
+        return "\n".join(blocks[bisect_left(starts, first) : bisect_left(starts, end)])
+
+    @cached_property
+    def _blocks(self) -> tuple[list[int], list[str]]:
+        blocks = dict(turn_blocks(self.view, [chapter.first for chapter in self.chapters]))
+        return list(blocks), list(blocks.values())
 
     @cached_property
     def _html(self) -> str:
-        """Joined by hand, as a template takes ten times as long over a long meeting's sentences."""
-        headings = list(reversed(self.agenda))
-        remarks = {remark.turns[0]: remark for remark in self.view.remarks}
-        rows = self._table[["turn", "first", "end", "start_time"]].tolist()
-        parts = []
-        for position, run in groupby(enumerate(rows), key=lambda numbered: numbered[1][0]):
-            turn, sentences = self.view.turns[position], list(run)
-            while headings and headings[-1].first <= sentences[-1][0]:
-                parts.append(f"<h3>{escape(headings.pop().label)}</h3>")
-            first, (*_, start) = sentences[0]
-            when = timestamp(seconds(start)) or f"¶{position + 1}"
-            parts.append(
-                f'<div class="turn {turn.kind}"><div class="who"><a class="when" href="?s={first}#s{first}">'
-                f"{when}</a> {_who(turn, remarks.get(position))}</div><p>{_spans(turn, sentences)}</p></div>"
-            )
+        starts = [*(chapter.first for chapter in self.chapters), self.count]
+        parts = [self.turns_html(0, starts[0])]
+        for item, first, end in zip(self.view.items, starts, starts[1:], strict=False):
+            title = f'<h3><a href="{reverse("web:item", args=[item.id])}">{escape(str(item))}</a></h3>'
+            parts.append(f'<div class="chapter">{title}{self.turns_html(first, end)}</div>')
         return "\n".join(parts)
-
-
-def _who(turn: Turn, opened: Remark | None) -> str:
-    if opened:
-        name = escape(opened.name or "Member of the public")
-        return f'<a href="{reverse("web:remark", args=[opened.id])}">{name}</a>'
-    if turn.withheld:
-        return ""
-    return escape(speaker_label(turn.speaker)) if turn.kind == "other" else "continues"
-
-
-def _spans(turn: Turn, sentences: list[tuple[int, tuple[int, int, int, float]]]) -> str:
-    spans: list[str] = []
-    for number, (_, first, end, start) in sentences:
-        time = "" if math.isnan(start) else f' data-t="{start:.2f}"'
-        text = turn.excerpt(first, end) if turn.masks else turn.original[first:end]
-        shown = "" if turn.withheld and spans else escape(text, quote=False)
-        spans.append(f'<span class="s" id="s{number}"{time}>{shown}</span>')
-    return " ".join(spans)
 
 
 def layout_of(meeting: Meeting) -> Layout:

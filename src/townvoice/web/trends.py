@@ -11,7 +11,7 @@ from django.db.models import Count, Max, Sum
 
 from townvoice import topics
 from townvoice.library import current_library, queries
-from townvoice.library.models import Status
+from townvoice.library.models import Status, Town
 from townvoice.topics import Share
 from townvoice.topics.comparison import UNDATED
 from townvoice.web.timeline import Period, by_period, periods
@@ -57,9 +57,11 @@ class Trend:
     columns: list[Column]
 
 
-def town_states() -> list[TownState]:
+def town_states(only: Town | None = None) -> list[TownState]:
     """The towns that have a transcript, by name."""
     analysed = queries.meetings().filter(status=Status.ANALYSED).order_by("town__name")
+    if only:
+        analysed = analysed.filter(town=only)
     rows = analysed.values_list("town__slug", "town__name").annotate(
         Count("id"), Sum("remark_count"), Max("date"), Sum("id"), Sum("revision"), Max("added_at")
     )

@@ -2,7 +2,7 @@ from django.urls import include, path
 from django.views.generic import RedirectView, TemplateView
 
 from townvoice.web.api import api
-from townvoice.web.views import meeting, overview, remark, search
+from townvoice.web.views import item, meeting, overview, remark, search, town
 
 pages = [
     path("", overview.home, name="home"),
@@ -13,6 +13,11 @@ pages = [
     path("search.csv", search.spreadsheet, name="csv"),
     path("search.atom", search.feed, name="feed"),
     path("remarks/<slug:id>/", remark.remark, name="remark"),
+    path("items/<slug:id>/", item.item, name="item"),
+    path("recaps.atom", town.recaps, name="recaps"),
+    path("towns/", town.towns, name="towns"),
+    path("towns/<slug>/", town.town, name="town"),
+    path("towns/<slug>/recaps.atom", town.recaps, name="recaps"),
     path("meetings/", overview.meetings, name="meetings"),
     path("meetings/<slug:key>/", meeting.meeting, name="meeting"),
     path("meetings/<slug:key>/chart/", meeting.chart, name="chart"),

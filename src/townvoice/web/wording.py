@@ -4,14 +4,24 @@ import re
 
 from django.conf import settings
 from django.http import HttpRequest
+from django.urls import reverse
 from django.utils.dateformat import format as format_date
 
+from townvoice.agenda import Tally
+from townvoice.agenda.writing import UNTITLED
 from townvoice.clock import timestamp
-from townvoice.library.models import Meeting, Remark, Status
+from townvoice.library.models import Item, Meeting, Remark, Status
 from townvoice.meeting import CUT
 from townvoice.sentences import ends_sentence
 
 PERIODS = {"comment": "Public comment", "hearing": "Public hearing"}
+SIDES = {
+    "for": "For",
+    "against": "Against",
+    "mixed": "Mixed",
+    "unclear": "No clear side",
+    "none": "No clear side",
+}
 MISSING = {
     Status.LISTED: "Not fetched yet",
     Status.NO_RECORDING: "No recording was published",
@@ -59,8 +69,50 @@ def speaker_label(speaker: str | None) -> str:
 
 
 def headline(remark: Remark) -> str:
-    """The speaker's own words that best say what they want, marked where they cut into a sentence."""
-    before, said, after = remark.text.partition(remark.gist or remark.text)
+    """The speaker's own words that best say what they want."""
+    return quoted_from(remark, remark.gist)
+
+
+def claims_verified(item: Item, decision: Item | None) -> bool:
+    """Whether an editor has checked all that a summary says of an item: its title, result and tally."""
+    decided = not (decision and decision.result) or decision.decision_verified
+    return item.title_verified and decided and (item.tally_verified or not item.tally.people)
+
+
+def nameless_heading(item: Item) -> str:
+    return item.nameless_title or UNTITLED[item.type]
+
+
+def item_words(item: Item) -> str:
+    """Return the address of the words that announce an item's result or, failing that, of its start."""
+    seconds = item.start if item.decided is None else item.decided
+    place = {"turn": item.first_turn, "at": item.first_offset} if seconds is None else {"t": int(seconds)}
+    return reverse("web:meeting", args=[item.meeting.key], query=place)
+
+
+def people_by_side(sides: Tally) -> dict[str, int]:
+    """Return how many people took each side that anyone took."""
+    counts = {
+        "for": sides.in_favour,
+        "against": sides.against,
+        "mixed": sides.mixed,
+        "unclear": sides.unclear,
+    }
+    return {side: people for side, people in counts.items() if people}
+
+
+def sides_in_words(sides: Tally) -> str:
+    listed = ", ".join(f"{people} {SIDES[side].lower()}" for side, people in people_by_side(sides).items())
+    return f"{sides.people} spoke: {listed}"
+
+
+def side(remark: Remark) -> str:
+    return SIDES[remark.stance]
+
+
+def quoted_from(remark: Remark, quoted: str | None) -> str:
+    """Return those words of a remark, or else its opening, with a mark where they cut into a sentence."""
+    before, said, after = remark.text.partition(quoted or remark.text)
     if not said:
         before, said = "", remark.text
     words = said.split()

@@ -7,9 +7,10 @@ from django.urls import reverse
 from django.utils.html import format_html
 
 from townvoice import clock, sources
+from townvoice.agenda import Tally
 from townvoice.library.store.towns import town_slug
 from townvoice.topics import Finding
-from townvoice.web import wording
+from townvoice.web import quotes, recap, wording
 from townvoice.web.rises import search_for
 from townvoice.web.trends import Trend
 
@@ -19,11 +20,22 @@ register = template.Library()
 register.filter("slug", town_slug)
 for function in (
     clock.timestamp,
+    quotes.has_further_point,
+    quotes.last_words,
+    quotes.stand,
+    quotes.stand_verified,
+    quotes.took_a_side,
+    recap.sample,
     sources.is_web_url,
+    wording.claims_verified,
     wording.heading,
     wording.headline,
+    wording.item_words,
+    wording.nameless_heading,
     wording.outcome,
     wording.period,
+    wording.side,
+    wording.sides_in_words,
     wording.speaker_label,
     wording.who,
 ):
@@ -80,6 +92,19 @@ def trend_chart(trend: Trend, among: list[Trend], town: str = "") -> dict[str, o
     ]
     columns = list(zip(trend.columns, places, strict=True))
     return {"trend": trend, "columns": columns, "width": f"{width:.2f}", "town": town}
+
+
+@register.inclusion_tag("web/parts/tally.html")
+def tally_bar(sides: Tally) -> dict[str, object]:
+    """How many people took each side, as a bar and in words."""
+    parts, before = [], 0
+    for side, people in wording.people_by_side(sides).items():
+        left, width = (f"{100 * count / sides.people:.1f}" for count in (before, people))
+        parts.append(
+            {"side": side, "name": wording.SIDES[side], "people": people, "left": left, "width": width}
+        )
+        before += people
+    return {"parts": parts, "people": sides.people}
 
 
 @register.simple_tag

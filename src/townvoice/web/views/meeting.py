@@ -17,6 +17,7 @@ from townvoice.library.models import Meeting, Status
 from townvoice.library.published import related_passages
 from townvoice.web import salience_chart
 from townvoice.web.playback import media_type, playback
+from townvoice.web.recap import recap_of
 from townvoice.web.salience_chart import Stretch
 from townvoice.web.topic_vector import topic_vector
 from townvoice.web.transcript import Layout, layout_of
@@ -24,6 +25,7 @@ from townvoice.web.transcript import Layout, layout_of
 FIRST_TERMS = 4
 MOST_TERMS = 6
 LONGEST_TERM = 60
+PLACES = frozenset({"s", "t", "turn", "from", "term", "add"})  # a link with one of these opens on the chart
 
 
 def find_meeting(key: str) -> Meeting:
@@ -43,6 +45,7 @@ def meeting(request: HttpRequest, key: str) -> HttpResponse:
     if meeting.status != Status.ANALYSED or meeting.held or not (layout := layout_of(meeting)).count:
         return render(request, "web/meeting_missing.html", {"meeting": meeting})
     sentence = layout.sentence(position(request.GET, layout))
+    placed = not PLACES.isdisjoint(request.GET)
     context = _chart(request.GET, layout)
     context |= {
         "meeting": meeting,
@@ -50,12 +53,11 @@ def meeting(request: HttpRequest, key: str) -> HttpResponse:
         "sentence": sentence,
         "vector": topic_vector(layout.view.salience, sentence.number),
         "last_sentence": layout.count - 1,
-        "transcript": mark_safe(layout.html(sentence.number)),
+        "transcript": mark_safe(layout.html(sentence.number, scroll=placed)),
         "offered_terms": list(dict.fromkeys([*layout.top_terms, *context["terms"]])),
         "most_terms": MOST_TERMS,
-        "remarks": [(remark, layout.sentence_of_turn(remark.turns[0])) for remark in layout.view.remarks],
-        "untimed_agenda": [] if layout.agenda else meeting.agenda.all(),
-        "agenda": layout.agenda,
+        "recap": recap_of(layout),
+        "placed": placed,
         "playback": playback(meeting, sentence.start, editor=request.user.is_staff),
     }
     return render(request, "web/meeting.html", context)
@@ -129,7 +131,7 @@ def _chart(query: QueryDict, layout: Layout) -> dict[str, Any]:
     first, last = sorted([_number(query, "from", 0, end), _number(query, "to", end, end)])
     window = Stretch(first, last)
     drawn = salience_chart.draw(
-        layout.view.salience, terms, window, layout.periods, layout.agenda, layout.mentions
+        layout.view.salience, terms, window, layout.periods, layout.chapters, layout.mentions
     )
     return {
         "chart": drawn,

@@ -1,20 +1,19 @@
 """Hear the public: the front page, topics, meetings and the sources behind them."""
 
-from collections import Counter
-
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from townvoice.library import queries
-from townvoice.library.models import Meeting, Remark, Source, Status, Town
+from townvoice.library.models import Source, Status, Town
 from townvoice.library.store.towns import matching_towns
-from townvoice.topics import OTHER
+from townvoice.web.matters import digests, most_contested
 from townvoice.web.rising import rising
 from townvoice.web.search_form import SearchForm
 from townvoice.web.trends import town_shares, town_states, trends
 
+LATEST_MEETINGS = 12  # among which the front page looks for contested items
 MEETINGS_A_PAGE = 50
 TOWNS_A_PAGE = 24
 
@@ -23,28 +22,19 @@ TOWNS_A_PAGE = 24
 def home(request: HttpRequest) -> HttpResponse:
     towns = town_states()
     shares = town_shares(towns)
-    latest = queries.meetings().filter(status=Status.ANALYSED)
-    remarks = [remark for meeting in latest.filter(remark_count__gt=0)[:4] for remark in _a_few(meeting)]
+    latest = digests(queries.meetings().filter(status=Status.ANALYSED, held=False)[:LATEST_MEETINGS])
     context = {
         "town_count": len(towns),
         "meeting_count": sum(town.meetings for town in towns),
         "remark_count": sum(town.remarks for town in towns),
-        "remarks": remarks,
-        "meetings": latest[:5],
+        "digests": latest,
+        "contested": most_contested(latest, 3),
         "rising": rising(towns),
         "shares": sorted(shares, key=lambda each: -each.town.remarks)[:3],
         "trends": trends(shares)[:3],
         "ailing": [source for source in Source.objects.select_related("town") if source.health != "ok"],
     }
     return render(request, "web/home.html", context)
-
-
-def _a_few(meeting: Meeting) -> list[Remark]:
-    """The clearest remark on each of its largest topics, so that one long night does not fill the page."""
-    remarks = list(meeting.remarks.order_by("verified", "topic_confidence"))
-    clearest = {remark.topic: remark for remark in sorted(remarks, key=lambda remark: bool(remark.gist))}
-    sizes = Counter(remark.topic for remark in remarks)
-    return [clearest[topic] for topic in sorted(sizes, key=lambda topic: (topic == OTHER, -sizes[topic]))[:3]]
 
 
 @require_safe

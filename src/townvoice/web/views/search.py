@@ -1,11 +1,9 @@
 """Search, as a page, as a spreadsheet and as a feed that serves as a keyword alert."""
 
 import hashlib
-import re
 from itertools import chain, islice
 from typing import Any
 
-from django.conf import settings
 from django.http import (
     HttpRequest,
     HttpResponse,
@@ -15,7 +13,6 @@ from django.http import (
 )
 from django.shortcuts import render
 from django.urls import reverse
-from django.utils.feedgenerator import Atom1Feed
 from django.utils.html import escape
 from django.views.decorators.http import require_safe
 
@@ -24,13 +21,13 @@ from townvoice.library.search import search as search_library
 from townvoice.library.search import search_all
 from townvoice.spreadsheet import csv_lines
 from townvoice.web import hits, wording
+from townvoice.web.feeds import Feed
 from townvoice.web.search_form import SearchForm
 from townvoice.web.timeline import hit_bars
 
 HITS_A_PAGE = 20
 FEED_ENTRIES = 100
 MOST_ROWS = 20_000  # for visitors, since a download keeps one of the server's few threads busy
-NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 @require_safe
@@ -90,34 +87,23 @@ def feed(request: HttpRequest) -> HttpResponse:
         return _refusal(form.faults)
     query = form.cleaned_data["q"]
     subject = [f"“{query}”" if query else "Public remarks", form.filters.topic, form.filters.town]
-    atom = Atom1Feed(
-        title=f"{settings.SITE_NAME}: {', '.join(filter(None, subject))}",
-        link=wording.full_url(request, f"{reverse('web:search')}?{request.GET.urlencode()}"),
-        feed_url=wording.full_url(request, request.get_full_path()),
-        description="",
-        author_name=settings.SITE_NAME,
-    )
-    _make_writable(atom.feed)
+    page = f"{reverse('web:search')}?{request.GET.urlencode()}"
+    atom = Feed(request, ", ".join(filter(None, subject)), page)
     for hit in search_library(
         query, form.filters, order="newest", limit=FEED_ENTRIES, **_reach(request, form)
     ).hits:
         whole = hit.remark and hit.text == hit.remark.text
         passage = f"{hit.meeting.key}:{hashlib.sha256(hit.text.encode()).hexdigest()[:16]}"
         check = "Verified" if hit.remark and hit.remark.verified else "Unverified"
-        atom.add_item(
+        atom.add(
             title=f"{hit.meeting.town}, {wording.heading(hit.meeting)}: “{hits.nameless_headline(hit)}”",
-            link=wording.full_url(request, hits.path(hit)),
-            unique_id=f"urn:townvoice:{hit.remark.id if hit.remark and whole else passage}",
-            description=escape(f"{hit.nameless_text} ({check} transcript.)"),  # readers take it as HTML
-            updateddate=hit.meeting.added_at,
+            path=hits.path(hit),
+            id=hit.remark.id if hit.remark and whole else passage,
+            html=escape(f"{hit.nameless_text} ({check} transcript.)"),
+            updated=hit.meeting.added_at,
             categories=hit.remark.topics if hit.remark else [],
         )
-        _make_writable(atom.items[-1])
-    return HttpResponse(atom.writeString("utf-8"), content_type=atom.content_type)
-
-
-def _make_writable(fields: dict[str, Any]) -> None:
-    fields.update({name: NOT_IN_XML.sub("", fields[name]) for name in ("title", "description")})
+    return atom.response()
 
 
 def _reach(request: HttpRequest, form: SearchForm) -> dict[str, Any]:

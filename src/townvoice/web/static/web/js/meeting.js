@@ -10,13 +10,14 @@ const SCROLLING = { click: "never", scroll: "never", key: "if-needed", player: "
 
 const browser = document.getElementById("browser");
 const form = document.getElementById("overview");
+const pane = document.getElementById("transcript");
 const readout = document.getElementById("position");
 let position = Number(form.elements.s.value);
 let settling = null;
 let seekPending = false;
 
 browser.classList.add("scripted");
-const transcript = connectTranscript(document.getElementById("transcript"), move);
+const transcript = connectTranscript(pane, move);
 const showVector = connectVector(document.getElementById("vector"), position);
 const showRelated = connectRelated(document.getElementById("related"));
 const seek = connectPlayer(document.querySelector(".player"), (seconds) => {
@@ -28,7 +29,7 @@ const chart = connectChart(form, transcript.count, { onMove: move, onDraw: remem
 
 function move(index, cause) {
   index = Math.min(Math.max(index, 0), transcript.count - 1);
-  if (index === position && cause !== "click" && cause !== "load") return;
+  if (index === position && !["click", "link", "load"].includes(cause)) return;
   position = index;
   const start = transcript.start(index);
   readout.textContent = start === null ? `Sentence ${index + 1}` : timestamp(start);
@@ -56,20 +57,28 @@ function remember() {
   history.replaceState(null, "", `?s=${position}&${chart.query()}`);
 }
 
-// A link to a sentence, from the list of remarks or a side panel, moves there without a reload.
+// A link to a sentence, from the recap or a side panel, moves there without a reload.
 document.addEventListener("click", (event) => {
   const link = event.target.closest("a[data-sentence]");
   if (!link || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
+  if (!browser.contains(link)) history.pushState(null, "", link.search); // so that Back returns to the recap
   move(Number(link.dataset.sentence), "link");
-  browser.scrollIntoView({ block: "nearest" });
-  document.getElementById("transcript").focus();
+  showTranscript();
+  pane.focus({ preventScroll: true });
 });
 
-move(position, "load");
-if (/^#s\d+$/.test(location.hash)) {
-  // The browser's own jump to the sentence scrolls the chart out of sight.
-  addEventListener("load", () => browser.scrollIntoView());
-} else if (position && browser.querySelector(".current").getBoundingClientRect().bottom > innerHeight) {
+/** Brings the chart and the transcript on screen or, where both do not fit, the transcript. */
+function showTranscript() {
   browser.scrollIntoView();
+  if (pane.getBoundingClientRect().bottom > innerHeight + 1) pane.scrollIntoView({ block: "end" });
+}
+
+move(position, "load");
+// After Back or a reload, the browser returns to where the reader was.
+const [arrival] = performance.getEntriesByType("navigation");
+if ("placed" in browser.dataset && arrival?.type === "navigate" && /^(#s\d+)?$/.test(location.hash)) {
+  showTranscript();
+  // The browser's own jump to the sentence comes later, and would scroll the chart out of sight.
+  if (location.hash) addEventListener("load", showTranscript);
 }

@@ -1,4 +1,5 @@
 const READING_LINE = 0.3; // how far down the pane the current sentence is kept
+const TITLE_PIXELS = 36; // the item's title stays at the top of the pane
 
 /** The first index in [0, count) for which `test` holds, given that it holds from there on. */
 function firstWhere(count, test) {
@@ -23,7 +24,7 @@ export function connectTranscript(pane, onMove) {
   const inView = (index) => {
     const box = sentences[index].getBoundingClientRect();
     const view = pane.getBoundingClientRect();
-    return box.bottom > view.top + 12 && box.top < view.bottom - 36;
+    return box.bottom > view.top + TITLE_PIXELS + 12 && box.top < view.bottom - 36;
   };
 
   // The arrow keys do the job of these links, which would otherwise be hundreds of tab stops.

@@ -1,0 +1,70 @@
+"""What is talked of in each item. A title taken from a chair's words often says less than these terms do."""
+
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from townvoice.library.models import Item, Meeting, Transcript
+from townvoice.salience import Salience
+from townvoice.salience.ranking import clarity
+
+WITH_A_SUBJECT = ("business", "report")  # types of item
+MOST_TERMS = 4
+LEAST_MENTIONS = 3
+LEAST_SHARE = 0.5  # of a term's mentions in the whole meeting
+CANDIDATES = 25
+
+Outline = tuple[tuple[int, int, str], ...]  # the turn and character at which each item begins, and its type
+
+
+def item_terms(salience: Salience, items: Sequence[Item]) -> list[list[str]]:
+    """Return for each item the terms that are said often in it and little elsewhere."""
+    return _terms(salience, _outline(items))
+
+
+def stored_terms(items: Mapping[Meeting, Sequence[Item]]) -> dict[Meeting, list[list[str]]]:
+    """Return `item_terms` for each of several meetings, with one query."""
+    stored = dict(Transcript.objects.filter(meeting__in=items).values_list("meeting", "salience"))
+    return {
+        meeting: _remembered(bytes(stored[meeting.pk]), _outline(own))
+        for meeting, own in items.items()
+        if meeting.pk in stored
+    }
+
+
+def _outline(items: Sequence[Item]) -> Outline:
+    return tuple((item.first_turn, item.first_offset, item.type) for item in items)
+
+
+@lru_cache(maxsize=96)
+def _remembered(salience: bytes, outline: Outline) -> list[list[str]]:
+    return _terms(Salience.from_bytes(salience), outline)
+
+
+def _terms(salience: Salience, outline: Outline) -> list[list[str]]:
+    mentions, size = salience.mention_table, len(salience.terms)
+    turns = salience.sentence_table["turn"][mentions["sentence"]].astype(np.int64)
+    # A turn and a character are packed into one number, which sorts as the pair does.
+    starts = [(turn << 32) + character for turn, character, _ in outline]
+    item_of = np.searchsorted(starts, (turns << 32) + mentions["first"], side="right") - 1
+    everywhere = np.bincount(mentions["term"], minlength=size).clip(1)
+    found = []
+    for position, (*_, type) in enumerate(outline):
+        here = np.bincount(mentions["term"][item_of == position], minlength=size)
+        share = here / everywhere
+        telling = (here >= LEAST_MENTIONS) & (share >= LEAST_SHARE) & (type in WITH_A_SUBJECT)
+        scores = here * share * salience.weights() * telling
+        candidates = np.flatnonzero(scores > 0)
+        best = candidates[np.argsort(-scores[candidates], kind="stable")[:CANDIDATES]].tolist()
+        found.append(_distinct({salience.terms[at]: scores[at] for at in best}))
+    return found
+
+
+def _distinct(scores: Mapping[str, float]) -> list[str]:
+    """Return the best terms, with compounds favoured, of which no two share a word."""
+    chosen: list[str] = []
+    for term in sorted(scores, key=lambda term: -scores[term] * clarity(term) ** 2):
+        if all(set(term.split()).isdisjoint(other.split()) for other in chosen):
+            chosen.append(term)
+    return chosen[:MOST_TERMS]

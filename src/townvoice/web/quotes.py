@@ -1,0 +1,56 @@
+"""Which of people's words a page quotes, and how it marks what it leaves out."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from townvoice.library.models import Remark
+from townvoice.meeting import CUT
+from townvoice.sentences import ends_sentence
+from townvoice.web.wording import quoted_from
+
+BEST_LENGTH = 22  # words, under a title
+SIDES_TAKEN = ("for", "against", "mixed")
+
+
+def took_a_side(remark: Remark) -> bool:
+    return remark.item_id is not None and remark.stance in SIDES_TAKEN
+
+
+def stand(remark: Remark) -> str:
+    """Return the words that put the speaker on their side, or else their gist. Empty if there are neither."""
+    words = remark.stance_evidence or remark.gist
+    return quoted_from(remark, words) if words else ""
+
+
+def stand_verified(remark: Remark) -> bool:
+    """Whether an editor has checked the speaker's words, and their side if they took one."""
+    return remark.verified and (remark.stance_verified or not took_a_side(remark))
+
+
+def has_further_point(remark: Remark) -> bool:
+    """Whether a remark's gist says more than the words that show its side."""
+    gist, evidence = remark.gist, remark.stance_evidence
+    return bool(gist and evidence and gist not in evidence and evidence not in gist)
+
+
+def voices(remarks: Sequence[Remark], count: int = 2) -> list[Remark]:
+    """Choose remarks to stand for many: one from each side, and then one from each of the largest topics."""
+
+    def fitness(remark: Remark) -> tuple[bool, bool, int]:
+        length = len(stand(remark).split())
+        return stand_verified(remark), bool(remark.name), -abs(length - BEST_LENGTH)
+
+    quotable = sorted(filter(stand, remarks), key=fitness)
+    by_side = {remark.stance: remark for remark in quotable if took_a_side(remark)}
+    by_topic = {remark.topic: remark for remark in quotable if not took_a_side(remark)}
+    largest = Counter(remark.topic for remark in remarks).most_common()
+    chosen = [by_side[side] for side in SIDES_TAKEN if side in by_side]
+    return (chosen + [by_topic[topic] for topic, _ in largest if topic in by_topic])[:count]
+
+
+def last_words(evidence: str, most: int | None = None) -> str:
+    """Return the words that announce a result, with cuts marked. The end is kept, as it holds the result."""
+    words = evidence.split()
+    kept = words[-most:] if most else words
+    opens = len(kept) == len(words) and not evidence[:1].islower()
+    return " ".join([CUT] * (not opens) + kept + [CUT] * (not ends_sentence(evidence)))

@@ -1,0 +1,3 @@
+import { connectPlayer } from "./player.js";
+
+connectPlayer(document.querySelector(".player"));

@@ -1,0 +1,43 @@
+"""One item of a meeting: what was decided, who spoke on which side, and its words."""
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.safestring import mark_safe
+from django.views.decorators.http import require_safe
+
+from townvoice.library.models import Meeting
+from townvoice.library.published import find_item
+from townvoice.web.playback import playback
+from townvoice.web.recap import recap_of
+from townvoice.web.transcript import layout_of
+
+
+@require_safe
+def item(request: HttpRequest, id: str) -> HttpResponse:
+    found = find_item(id)
+    if found is None:
+        raise Http404
+    if isinstance(found, Meeting):
+        return render(request, "web/item_gone.html", {"meeting": found}, status=410)
+    if found.id != id:
+        return redirect("web:item", found.id)
+    layout = layout_of(found.meeting)
+    entries = {entry.item.position: entry for entry in recap_of(layout).entries}
+    entry = next((entry for entry in entries.values() if entry.item.id == id), None)
+    if entry is None:  # a correction took it away between the two readings
+        return render(request, "web/item_gone.html", {"meeting": found.meeting}, status=410)
+    meeting, position = layout.view.meeting, entry.item.position
+    context = {
+        "meeting": meeting,
+        "item": entry.item,
+        "entry": entry,
+        "decision": entries[entry.matter.decision.position] if entry.matter.decision else None,
+        "neighbours": [
+            (label, entries[position + step].item)
+            for label, step in (("Before", -1), ("After", 1))
+            if position + step in entries
+        ],
+        "transcript": mark_safe(layout.turns_html(entry.stretch.first, entry.stretch.last + 1)),
+        "playback": playback(meeting, entry.item.start, editor=request.user.is_staff),
+    }
+    return render(request, "web/item.html", context)
