@@ -1,4 +1,5 @@
 import csv
+import json
 
 import frictionless
 import pyarrow.parquet as pq
@@ -8,6 +9,7 @@ from tests.library.factories import JAPANESE, LINES, ODILE, remark_at, stored
 from townvoice.errors import TownVoiceError
 from townvoice.library import corrections
 from townvoice.library.export import export
+from townvoice.library.models import Item
 from townvoice.library.queries import Filters
 
 NAMED = tuple((speaker.replace("SPEAKER_03", "Odile Farthing"), text) for speaker, text in LINES)
@@ -23,7 +25,11 @@ def test_the_package_validates(library, tmp_path, filled):
     if filled:
         stored(place_code="0099")
         stored(town="Mythbury", date=None, clock=False)
-    assert export(tmp_path / "out") == {"meetings": 2 * filled, "remarks": 4 * filled}
+    assert export(tmp_path / "out") == {
+        "meetings": 2 * filled,
+        "remarks": 4 * filled,
+        "items": Item.objects.count(),
+    }
     report = frictionless.validate(tmp_path / "out" / "datapackage.json")
     assert report.valid, report.flatten(["message"])
 
@@ -82,6 +88,7 @@ def test_a_new_export_leaves_nothing_of_the_old(library, tmp_path):
     assert export(folder, Filters(town="Mythbury"))["remarks"] == 2
     assert sorted(file.name for file in folder.iterdir()) == [
         "datapackage.json",
+        "items.csv",
         "meetings.csv",
         "remarks.csv",
     ]
@@ -92,3 +99,14 @@ def test_a_users_own_file_is_not_overwritten(library, tmp_path):
     with pytest.raises(TownVoiceError, match="not from an export"):
         export(tmp_path)
     assert (tmp_path / "meetings.csv").read_text() == "input,town\n"
+
+
+def test_a_users_own_items_beside_an_export_of_an_earlier_release_are_kept(library, tmp_path):
+    earlier = {"townvoice": {"format": 1}, "resources": [{"name": "meetings"}, {"name": "remarks"}]}
+    (tmp_path / "datapackage.json").write_text(json.dumps(earlier))
+    (tmp_path / "remarks.csv").write_text("id\n")
+    (tmp_path / "items.csv").write_text("my notes\n")
+    with pytest.raises(TownVoiceError, match=r"items\.csv that is not from an export"):
+        export(tmp_path)
+    (tmp_path / "items.csv").unlink()
+    assert export(tmp_path)["items"] == 0

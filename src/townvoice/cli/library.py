@@ -183,7 +183,7 @@ def export(
     until: UntilFilter = None,
     library: LibraryOption = None,
 ) -> None:
-    """Write a data set fit to publish: remarks.csv, meetings.csv and datapackage.json."""
+    """Write a data set fit to publish: remarks.csv, items.csv, meetings.csv and datapackage.json."""
     from townvoice.library import open_library
 
     open_library(library, create=False)
@@ -191,5 +191,6 @@ def export(
 
     rows = export(folder, checked_filters(town, body, since, until), names=names, parquet=parquet)
     say(
-        f"Wrote {counted(rows['remarks'], 'remark')} from {counted(rows['meetings'], 'meeting')} to {folder}."
+        f"Wrote {counted(rows['remarks'], 'remark')} and {counted(rows['items'], 'item')} "
+        f"from {counted(rows['meetings'], 'meeting')} to {folder}."
     )

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from townvoice.cli import search_rows as rows
 from townvoice.cli.library_options import (
     BodyFilter,
     LibraryOption,
@@ -16,14 +17,12 @@ from townvoice.cli.library_options import (
     checked_filters,
 )
 from townvoice.cli.output import Format, FormatOption, print_rows, say
-from townvoice.clock import timestamp
+from townvoice.errors import TownVoiceError
 
 if TYPE_CHECKING:
-    from townvoice.library.search.hits import Hit
+    from townvoice.library.queries import Filters
 
 commands = typer.Typer()
-
-HIT_FIELDS = "town body date meeting start kind speaker name topic remark snippet text url topics"
 
 
 class Order(StrEnum):
@@ -34,6 +33,22 @@ class Order(StrEnum):
 class Kind(StrEnum):
     comment = "comment"
     hearing = "hearing"
+
+
+class Outcome(StrEnum):
+    approved = "approved"
+    denied = "denied"
+    postponed = "postponed"
+    unclear = "unclear"
+    none = "none"
+
+
+class Stance(StrEnum):
+    in_favour = "for"
+    against = "against"
+    mixed = "mixed"
+    unclear = "unclear"
+    none = "none"
 
 
 @commands.command()
@@ -48,6 +63,9 @@ def search(
     ] = None,
     public: Annotated[bool, typer.Option("--public", "--remarks", help="Only the public's remarks.")] = False,
     documents: Annotated[bool, typer.Option("--documents", help="Documents, instead of meetings.")] = False,
+    items: Annotated[
+        bool, typer.Option("--items", help="Items and their decisions, found by the words of their titles.")
+    ] = False,
     town: TownFilter = None,
     body: BodyFilter = None,
     since: SinceFilter = None,
@@ -56,6 +74,21 @@ def search(
     kind: Annotated[
         Kind | None,
         typer.Option(case_sensitive=False, help="Only remarks in comment periods, or in hearings."),
+    ] = None,
+    item: Annotated[
+        str | None,
+        typer.Option(
+            "--item", metavar="ITEM", help="Only remarks on this item: its id, number or title words."
+        ),
+    ] = None,
+    outcome: Annotated[
+        Outcome | None, typer.Option(case_sensitive=False, help="Only remarks on items that ended so.")
+    ] = None,
+    stance: Annotated[
+        Stance | None,
+        typer.Option(
+            "--stance", "--side", case_sensitive=False, help="Only remarks on this side of their item."
+        ),
     ] = None,
     speaker: Annotated[
         str | None, typer.Option(metavar="NAME", help="Part of a speaker's name or label.")
@@ -71,16 +104,30 @@ def search(
     format: FormatOption = Format.table,
     library: LibraryOption = None,
 ) -> None:
-    """Search everything said, or only the public's remarks."""
+    """Search everything said, only the public's remarks, or the items that meetings took up."""
     from townvoice.library import open_library
 
     open_library(library, create=False)
     from townvoice.library import search as index
 
     filters = checked_filters(
-        town, body, since, until, topic=topic, speaker=speaker, meeting=meeting, kind=kind
+        town,
+        body,
+        since,
+        until,
+        topic=topic,
+        speaker=speaker,
+        meeting=meeting,
+        kind=kind,
+        item=item,
+        outcome=outcome,
+        stance=stance,
     )
     query = [part for part in query or [] if part.strip()]
+    if items and (public or documents):
+        raise TownVoiceError("--items lists items, and not remarks or documents. Give only one of the three.")
+    if items:
+        return _print_items(" ".join(query), filters, latest, limit, format)
     scope: index.Scope = "documents" if documents else "remarks" if public or not query else "speech"
     # The shell takes the quotes off one phrase among several words.
     typed = query[0] if len(query) == 1 else " ".join(f'"{part}"' if " " in part else part for part in query)
@@ -89,9 +136,9 @@ def search(
     every = index.search_latest if latest else index.search_all
     hits = results.hits if limit else every(typed, filters, scope=scope, editor=True)
     if format is Format.table:
-        print_rows(["date", "town", "time", "speaker", "words", "remark"], map(_table_row, hits), format)
+        print_rows(rows.HIT_TABLE, map(rows.hit_table_row, hits), format)
     else:
-        print_rows(HIT_FIELDS.split(), map(_hit_row, hits), format)
+        print_rows(rows.HIT_FIELDS.split(), map(rows.hit_row, hits), format)
     if not results.total:
         say("Nothing matches.")
     if results.loose and results.total:
@@ -100,27 +147,19 @@ def search(
         say(f"{limit} of {results.total:,}{'+' * results.capped} matches. --limit 0 prints them all.")
 
 
-def _table_row(hit: Hit) -> dict[str, object]:
-    speaker = hit.remark.name or hit.speaker or "a resident" if hit.remark else hit.speaker
-    where = {"date": hit.meeting.date, "town": hit.meeting.town.name, "time": timestamp(hit.start)}
-    return where | {"speaker": speaker, "words": hit.snippet, "remark": hit.remark and hit.remark.id}
+def _print_items(query: str, filters: Filters, latest: bool, limit: int, format: Format) -> None:
+    from townvoice.library.export.items import ITEM_COLUMNS
+    from townvoice.library.search import search_items
 
-
-def _hit_row(hit: Hit) -> dict[str, object]:
-    meeting, remark = hit.meeting, hit.remark
-    return {
-        "town": meeting.town.name,
-        "body": meeting.body,
-        "date": meeting.date and meeting.date.isoformat(),
-        "meeting": meeting.key,
-        "start": None if hit.start is None else round(hit.start, 2),
-        "kind": remark.kind if remark else "other",
-        "speaker": hit.speaker,
-        "name": remark and remark.name,
-        "topic": remark and remark.topic,
-        "topics": remark.topics if remark else [],
-        "remark": remark and remark.id,
-        "snippet": hit.snippet,
-        "text": hit.text,
-        "url": meeting.play_link(hit.start) or None,
-    }
+    found = search_items(query, filters, editor=True)
+    if latest and (newest := found.first()):
+        found, limit = found.filter(meeting=newest.meeting), 0
+    total, shown = found.count(), found[: limit or None].iterator()
+    if format is Format.table:
+        print_rows(rows.ITEM_TABLE, map(rows.item_table_row, shown), format)
+    else:
+        print_rows(list(ITEM_COLUMNS), map(rows.item_row, shown), format)
+    if not total:
+        say("Nothing matches.")
+    if 0 < limit < total:
+        say(f"{limit} of {total:,} items. --limit 0 prints them all.")

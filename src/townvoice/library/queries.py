@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import datetime
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import reduce
@@ -13,9 +14,11 @@ from typing import TYPE_CHECKING, Any
 from django.db.models import Q, QuerySet
 
 from townvoice.errors import TownVoiceError
-from townvoice.library.models import Meeting, Remark, Town
+from townvoice.library.models import Item, Meeting, Remark, Town
+from townvoice.library.published.items import find_item
 from townvoice.library.store.towns import matching_towns
-from townvoice.meeting import TOPIC_RANKS
+from townvoice.meeting import OUTCOMES, STANCES, TOPIC_RANKS
+from townvoice.words import stem
 
 if TYPE_CHECKING:
     from townvoice.topics import Record
@@ -34,6 +37,14 @@ class Filters:
     meeting: str | None = None  # its key
     kind: str | None = None  # of remark: "comment" or "hearing"
     main_topic: bool | None = None  # `topic` must be the remark's first, as it is for shares and rises
+    item: str | None = None  # an item's id, its number, or words of its title
+    outcome: str | None = None  # of the item, or of the item that a remark is about
+    stance: str | None = None  # the side that a remark takes on its item
+
+    @property
+    def only_remarks(self) -> bool:
+        """Whether it asks for something that only the public's remarks have."""
+        return any((self.topic, self.kind, self.item, self.outcome, self.stance))
 
     def check(self) -> None:
         """Refuse what can match nothing, so that a typing slip does not look like a town with no remarks."""
@@ -50,11 +61,21 @@ class Filters:
                 raise _unknown("topic", self.topic, names)
         if self.meeting:
             get_meeting(self.meeting)
+        if self.outcome and self.outcome.lower() not in OUTCOMES:
+            raise _unknown("outcome", self.outcome, OUTCOMES)
+        if self.stance and self.stance.lower() not in STANCES:
+            raise _unknown("stance", self.stance, STANCES)
+        if self.item and ITEM_ID.fullmatch(self.item.strip()) and not items(Filters(item=self.item)).exists():
+            raise TownVoiceError(
+                f'No item has the id "{self.item}". `townvoice search --items` shows the ids.'
+            )
         if self.since and self.until and self.since > self.until:
             raise TownVoiceError(f"No day is from {self.since} and until {self.until}. Swap the dates.")
 
 
 ANY = Filters()
+ITEM_ID = re.compile(r"[0-9a-f]{12}-i\d+", re.I)
+MOST_TITLE_WORDS = 30
 NO_BODY = "(none)"  # as `Filters.body`: the meetings that name no body
 
 
@@ -92,9 +113,43 @@ def remarks(filters: Filters = ANY, *, editor: bool = False) -> QuerySet[Remark]
         found = found.filter(reduce(or_, (Q(**{f"{rank}__in": named}) for rank in ranks)))
     if filters.kind:
         found = found.filter(kind=filters.kind)
+    if filters.item or filters.outcome:
+        found = found.filter(item__in=items(filters).order_by().values("id"))
+    if filters.stance:
+        found = found.filter(stance=filters.stance.lower(), item__isnull=False)
     if speaker := speaker_filter(filters, editor):
         found = found.filter(Q(name__icontains=speaker) | Q(speaker__icontains=speaker))
     return found.select_related("meeting__town", "item", "spoken_in").order_by("-key")
+
+
+def items(filters: Filters = ANY) -> QuerySet[Item]:
+    """The newest meeting's first, each in its own order. The filters on remarks play no part."""
+    found = Item.objects.filter(items_named(filters.item or ""))
+    if filters.town or filters.body or filters.since or filters.until or filters.meeting:
+        found = found.filter(meeting__in=meetings(filters).values("id"))
+    if filters.outcome:
+        found = found.filter(outcome=filters.outcome.lower())
+    return found.select_related("meeting__town").order_by("-meeting__date", "-meeting_id", "position")
+
+
+def items_named(typed: str) -> Q:
+    """Return the condition that an item has this id or number, or each of these words in its title."""
+    typed = typed.strip()
+    if not typed:
+        return Q()
+    if ITEM_ID.fullmatch(typed):
+        now = find_item(typed.lower())
+        return Q(id=now.id if isinstance(now, Item) else typed)
+    number = re.sub(r"(?i)^item\s+|\.$", "", typed)
+    words = re.findall(r"\w+", typed)
+    if len(words) > MOST_TITLE_WORDS:
+        raise TownVoiceError(f"Give at most {MOST_TITLE_WORDS} words of an item's title.")
+    # "4" means item 4, and not every title that holds a 4.
+    if not words or re.fullmatch(r"\d{1,2}(\W?[A-Za-z])?", number):
+        return Q(number__iexact=number)
+    return Q(number__iexact=number) | Q(
+        *(Q(title__iregex=rf"\b{stem(word.lower())}") | Q(title__iregex=rf"\b{word}") for word in words)
+    )
 
 
 def speaker_filter(filters: Filters, editor: bool) -> str:

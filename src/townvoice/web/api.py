@@ -10,13 +10,14 @@ from ninja.parser import Parser
 
 from townvoice.errors import TownVoiceError
 from townvoice.library import queries
-from townvoice.library.models import Meeting, Remark, Status
-from townvoice.library.published import find_remark
-from townvoice.library.search import search
+from townvoice.library.models import Item, Meeting, Remark, Status
+from townvoice.library.published import find_item, find_remark
+from townvoice.library.search import search, search_items
 from townvoice.library.search.hits import Hit
+from townvoice.meeting import Outcome, Stance
 from townvoice.topics import Finding, Share
 from townvoice.topics.comparison import UNDATED
-from townvoice.web import hits, rising, trends
+from townvoice.web import hits, item_rows, rising, trends
 from townvoice.web.api_docs import PlainDocs
 from townvoice.web.views.meeting import MOST_TERMS, find_layout, find_meeting
 
@@ -54,12 +55,18 @@ class Where(Schema):
         return filters
 
 
-class Asked(Where):
+class OnItems(Where):
+    meeting: str | None = Field(None, description="A meeting’s id.")
+    item: str | None = Field(None, description="An item’s id, its number, or words of its title.")
+    outcome: Outcome | None = Field(None, description="Of that item.")
+    stance: Stance | None = Field(None, description="The side that a remark takes on its item.")
+
+
+class Asked(OnItems):
     q: str = Field("", description='All words must match. "A phrase", OR, -word and prefix* work.')
     topic: str | None = Field(None, description="Matches any of a remark’s topics.")
     main_topic: bool = Field(False, description="Only where `topic` is the remark’s main one.")
     kind: Literal["comment", "hearing"] | None = None
-    meeting: str | None = Field(None, description="A meeting’s id.")
     speaker: str | None = Field(None, description="For signed-in editors only.")
     scope: Literal["remarks", "speech", "documents"] = "remarks"
     order: Literal["relevance", "newest"] = "relevance"
@@ -91,6 +98,11 @@ class MeetingOut(Schema):
 class Meetings(Schema):
     total: int
     items: list[MeetingOut]
+
+
+class Items(Schema):
+    total: int
+    items: list[item_rows.ItemOut]
 
 
 class Curves(Schema):
@@ -132,6 +144,23 @@ def remark(request: HttpRequest, id: str) -> hits.Row:
         raise Http404
     hit = Hit(found.meeting, found.turns[0], found.start, found.speaker, found, found.text, "", ())
     return hits.row(request, hit, names=True)
+
+
+@api.get("/items", response=Items, summary="List items and their decisions")
+def items(request: HttpRequest, asked: Query[OnItems]) -> dict[str, Any]:
+    """The newest meeting’s first. With a stance, only the items on which someone took that side."""
+    found = search_items(filters=asked.filters())
+    page = found[asked.offset : asked.offset + asked.limit]
+    rows = [item_rows.row(request, item, names=request.user.is_staff) for item in page]
+    return {"total": found.count(), "items": rows}
+
+
+@api.get("/items/{id}", response=item_rows.ItemOut, summary="One item")
+def item(request: HttpRequest, id: str) -> dict[str, Any]:
+    """As on its page. To list the remarks on it, pass its id to the search of remarks as the item."""
+    if not isinstance(found := find_item(id), Item):
+        raise Http404
+    return item_rows.row(request, found, names=True)
 
 
 @api.get("/meetings", response=Meetings, summary="List meetings")

@@ -9,6 +9,7 @@ from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 from ninja import Field, Schema
 
+from townvoice.library.export.records import agenda_item_of
 from townvoice.library.search.hits import Hit
 from townvoice.meeting import CUT
 from townvoice.web import wording
@@ -33,6 +34,10 @@ class Row(Schema):
     text: str = Field(description="[…] is a cut, and [withheld] a personal detail or a redaction.")
     url: str = Field(description="Its page on this site.")
     recording: str = Field(description="The town’s own recording from that moment, if there is one.")
+    item_id: str | None = Field(description="The item that the remark is about, if any.")
+    agenda_item: str | None = Field(description="That item’s title, or else that of the one in hand.")
+    stance: str | None = Field(description="On that item: for, against, mixed, unclear or none.")
+    stance_verified: bool = Field(description="An editor has checked the stance.")
 
 
 def path(hit: Hit) -> str:
@@ -101,4 +106,8 @@ def row(request: HttpRequest, hit: Hit, *, names: bool) -> Row:
         text=hit.text if names else hit.nameless_text,
         url=wording.full_url(request, path(hit)),
         recording=meeting.play_link(hit.start),
+        item_id=remark.item_id if remark else None,
+        agenda_item=agenda_item_of(remark, names=names) if remark else None,
+        stance=remark.stance if remark else None,
+        stance_verified=bool(remark and remark.stance_verified),
     )

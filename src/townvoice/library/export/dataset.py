@@ -1,4 +1,4 @@
-"""A data set fit to publish: two tables and a Frictionless descriptor."""
+"""A data set fit to publish: three tables and a Frictionless descriptor."""
 
 import hashlib
 import json
@@ -17,6 +17,7 @@ from django.utils import timezone
 from townvoice import drafts
 from townvoice.errors import TownVoiceError
 from townvoice.library.damage import check_whole
+from townvoice.library.export.items import ITEM_COLUMNS, item_rows
 from townvoice.library.export.records import (
     MEETING_COLUMNS,
     REMARK_COLUMNS,
@@ -33,10 +34,12 @@ from townvoice.spreadsheet import csv_lines
 NAME = "townvoice-remarks"
 FORMAT = 1
 DESCRIPTOR = "datapackage.json"
+TABLES = ("meetings", "remarks", "items")
 # The descriptor is put in place first, so that a folder with only some of the files is still known as ours.
-FILES = (DESCRIPTOR, "meetings.csv", "remarks.csv", "meetings.parquet", "remarks.parquet")
+FILES = (DESCRIPTOR, *(f"{table}.{kind}" for kind in ("csv", "parquet") for table in TABLES))
 ROW_GROUP = 5000
-LINK = {"fields": ["meeting_id"], "reference": {"resource": "meetings", "fields": ["id"]}}
+TO_ITEM = {"fields": ["item_id"], "reference": {"resource": "items", "fields": ["id"]}}
+TO_MEETING = {"fields": ["meeting_id"], "reference": {"resource": "meetings", "fields": ["id"]}}
 
 
 def export(
@@ -53,6 +56,7 @@ def export(
     tables: dict[str, tuple[Columns, Callable[[], Iterator[Row]]]] = {
         "meetings": (MEETING_COLUMNS, lambda: meeting_rows(filters)),
         "remarks": (REMARK_COLUMNS, lambda: remark_rows(filters, names=names)),
+        "items": (ITEM_COLUMNS, lambda: item_rows(filters, names=names)),
     }
     for leftover in target.glob(".export-*"):  # a killed export of release 0.1 left these, perhaps with names
         shutil.rmtree(leftover, ignore_errors=True)
@@ -62,7 +66,8 @@ def export(
         for name, (columns, read) in tables.items():
             rows = _also_to_parquet(draft / f"{name}.parquet", columns, read()) if parquet else read()
             resources.append(_write_csv(draft / f"{name}.csv", columns, rows))
-        resources[1]["schema"]["foreignKeys"] = [LINK]
+        _, remarks, items = resources
+        remarks["schema"]["foreignKeys"], items["schema"]["foreignKeys"] = [TO_MEETING, TO_ITEM], [TO_MEETING]
         (draft / DESCRIPTOR).write_text(
             json.dumps(_package(resources, names), indent=2) + "\n", encoding="utf-8"
         )
@@ -72,14 +77,20 @@ def export(
 def _check_target(target: Path) -> None:
     if target.is_file():
         raise TownVoiceError(f"{target}: this is a file, and an export is a folder. Name a folder.")
-    if present := [name for name in FILES if (target / name).exists()]:
-        try:
-            ours = "townvoice" in json.loads((target / DESCRIPTOR).read_bytes())
-        except (OSError, ValueError, TypeError):
-            ours = False
-        if not ours:
+    try:
+        package = json.loads((target / DESCRIPTOR).read_bytes())
+        # An earlier release wrote fewer tables, so a file by a newer table's name may be the user's own.
+        ours = (
+            {DESCRIPTOR, *(table["name"] for table in package["resources"])}
+            if "townvoice" in package
+            else set()
+        )
+    except (OSError, ValueError, TypeError, KeyError):
+        ours = set()
+    for name in FILES:
+        if (target / name).exists() and ours.isdisjoint({name, Path(name).stem}):
             raise TownVoiceError(
-                f"{target}: it already holds a {present[0]} that is not from an export. Name another folder."
+                f"{target}: it already holds a {name} that is not from an export. Name another folder."
             )
 
 
@@ -136,7 +147,7 @@ def _package(resources: list[dict[str, Any]], names: bool) -> dict[str, Any]:
         "title": "Public remarks at local government meetings",
         "description": (
             "Remarks were found by a model, in transcripts that may hold errors: check a quote against its "
-            "recording unless `checked` is true. "
+            "recording unless `checked` is true. Items, decisions and sides are a model's too. "
             f"Speakers' own {'' if names else 'names, '}{masked} are masked "
             "automatically, and some are missed. Cells that a spreadsheet would run start with an apostrophe."
         ),

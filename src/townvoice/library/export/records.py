@@ -7,8 +7,6 @@ from typing import Any
 from townvoice.library import queries
 from townvoice.library.models import Meeting, Remark, Status
 from townvoice.library.queries import ANY, Filters
-from townvoice.names import known_name_spans
-from townvoice.privacy import withhold
 from townvoice.spreadsheet import LIST_SEPARATOR
 
 Row = dict[str, Any]
@@ -40,12 +38,18 @@ REMARK_COLUMNS: Columns = {
     "topics": ("string", "Up to three topics, the main one first, with a semicolon between them."),
     "topic_confidence": ("number", "That the remark raises its main topic, from 0 to 1."),
     "confidence": ("number", "That this is a public remark of this kind, from 0 to 1."),
-    "agenda_item": ("string", "The item in hand, where the town's portal gives items their times."),
+    "agenda_item": ("string", "The title of the item that it is about, or else of the one in hand."),
     "text": ("string", "[…] marks an interruption, and [withheld] a masked detail."),
     "source_url": ("string", "The town's own recording, from this moment where its player allows."),
     **PROVENANCE,
     "checked": ("boolean", "A person checked the words against the recording."),
     "corrected": ("boolean", "A person changed its words, extent, kind, name or topic."),
+    "item_id": ("string", "The row in items.csv that it is about. Empty if it is on another matter."),
+    "stance": (
+        "string",
+        "On that item's proposal: for, against, mixed, unclear, or none if it takes no side.",
+    ),
+    "stance_checked": ("boolean", "A person checked the stance."),
 }
 MEETING_COLUMNS: Columns = {
     "id": ("string", "Stays the same through corrections and re-analysis."),
@@ -74,22 +78,22 @@ def meeting_rows(filters: Filters = ANY) -> Iterator[Row]:
 
 def meeting_row(meeting: Meeting) -> Row:
     analysed = meeting.status == Status.ANALYSED
-    row = _about(meeting) | {
+    row = about(meeting) | {
         "id": meeting.key,
         "title": meeting.title,
         "status": "words only" if analysed and not meeting.model else meeting.status,
         "language": meeting.language,
-        "duration": _rounded(meeting.duration),
+        "duration": rounded(meeting.duration),
         "words": meeting.words if analysed else None,
         "source_url": meeting.page_url or meeting.play_url,
         "checked": meeting.checked,
     }
     if analysed and meeting.duration is not None:
         row["caption_gaps"] = json.dumps(meeting.gaps)
-        row["caption_gap_seconds"] = _rounded(sum(end - start for start, end in meeting.gaps))
+        row["caption_gap_seconds"] = rounded(sum(end - start for start, end in meeting.gaps))
     if analysed and meeting.model:
         periods = [
-            {"kind": p["kind"], "start": _rounded(p["start"]), "end": _rounded(p["end"])}
+            {"kind": p["kind"], "start": rounded(p["start"]), "end": rounded(p["end"])}
             for p in meeting.periods
         ]
         row |= {"remarks": meeting.remark_count, "remarks_withheld": meeting.withheld_count}
@@ -110,28 +114,31 @@ def remark_rows(filters: Filters = ANY, *, names: bool = False) -> Iterator[Row]
 
 def remark_row(remark: Remark, *, names: bool = False) -> Row:
     """Without `names`, the public speakers' names are gone from every column."""
-    copied = ("id", "kind", "speaker", "name", "topic", "text", "corrected")
-    row = _about(remark.meeting) | {name: getattr(remark, name) for name in copied}
+    copied = ("id", "kind", "speaker", "name", "topic", "text", "corrected", "item_id", "stance")
+    row = about(remark.meeting) | {name: getattr(remark, name) for name in copied}
     row |= {
-        name: _rounded(getattr(remark, name)) for name in ("start", "end", "confidence", "topic_confidence")
+        name: rounded(getattr(remark, name)) for name in ("start", "end", "confidence", "topic_confidence")
     }
     row |= {
         "meeting_id": remark.meeting.key,
         "topics": LIST_SEPARATOR.join(remark.topics),
-        "agenda_item": remark.agenda_item and remark.agenda_item.heading,
+        "agenda_item": agenda_item_of(remark, names=names),
+        "stance_checked": remark.stance_verified,
         "source_url": remark.meeting.play_link(remark.start),
         "checked": remark.verified,
     }
     if not names:
-        title = row["agenda_item"]  # such as "Communication from Nora Quill"
-        row["agenda_item"] = title and withhold(
-            title, known_name_spans(title, [remark.original_name, remark.speaker])
-        )
         row |= {"text": remark.nameless_text, "name": None, "speaker": None}
     return row
 
 
-def _about(meeting: Meeting) -> Row:
+def agenda_item_of(remark: Remark, *, names: bool) -> str | None:
+    """Return the heading of the remark's item. Without `names`, public speakers' names are masked in it."""
+    item = remark.agenda_item
+    return item and (item.heading if names else item.nameless_title or item.heading)
+
+
+def about(meeting: Meeting) -> Row:
     return {
         "town": meeting.town.name,
         "place_code": meeting.town.place_code,
@@ -142,5 +149,5 @@ def _about(meeting: Meeting) -> Row:
     }
 
 
-def _rounded(number: float | None) -> float | None:
+def rounded(number: float | None) -> float | None:
     return None if number is None else round(float(number), 3)

@@ -50,7 +50,7 @@ def search(
 ) -> Results:
     """Find a page of matches, and count them all. The order changes only which come first.
 
-    An empty query lists everything, the newest first. A topic or a kind narrows the scope to remarks.
+    An empty query lists everything, the newest first. A filter such as a topic keeps only remarks.
     """
     parsed, offset, limit = parse(query), min(max(offset, 0), 10**9), min(max(limit, 0), 10**9)
     most = max(COUNTED, offset + limit)
@@ -94,7 +94,7 @@ class _Rows:
 
     def __init__(self, filters: Filters, scope: Scope, editor: bool) -> None:
         speaker = queries.speaker_filter(filters, editor)
-        self.table = REMARKS if scope == "remarks" or filters.topic or filters.kind else SPEECH
+        self.table = REMARKS if scope == "remarks" or filters.only_remarks else SPEECH
         self.meetings = queries.meetings(filters, kind="document" if scope == "documents" else "meeting")
         first, last = indexing.day_key(filters.since), indexing.day_key(filters.until or datetime.date.max)
         keys = range(first, last + 2 ** (MEETING_BITS + WORD_BITS))
@@ -104,7 +104,7 @@ class _Rows:
         self.where = f"rowid BETWEEN %s AND %s AND (rowid >> {WORD_BITS}) & {2**MEETING_BITS - 1} IN {LISTED}"
         self.parameters: list[Any] = [keys[0], keys[-1], ids]
         remarks = queries.remarks(filters, editor=editor).order_by()
-        if self.table == REMARKS and (speaker or filters.topic or filters.kind):
+        if self.table == REMARKS and (speaker or filters.only_remarks):
             self.where += f" AND +rowid IN {LISTED}"
             self.parameters.append(json.dumps(list(remarks.values_list("key", flat=True))))
         elif speaker:
