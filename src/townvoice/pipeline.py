@@ -133,13 +133,14 @@ def analyze(
     from townvoice.agenda import recap_meeting
     from townvoice.revision import settling
     from townvoice.revision.replay import revise
+    from townvoice.revision.settling_items import recap_pins
 
     run: Callable[..., Any] = recalled if earlier else call
     meeting, revised = revise(with_turns(meeting, model, document=document, run=run), fixes)
     if meeting.language != "ja" and not document:
         meeting = run(remarks.find_remarks, meeting, model=model, pins=(*settling.label_pins(revised), *pins))
         meeting = settling.with_settled_names(settling.with_settled_remarks(meeting, revised), revised)
-        meeting = run(recap_meeting, meeting, agenda=agenda, model=recap_model)
+        meeting = run(recap_meeting, meeting, agenda=agenda, pins=recap_pins(revised), model=recap_model)
         meeting = settling.with_settled_topics(run(with_topics, meeting, taxonomy), revised)
     return Analysis(
         meeting, run(salience.measure, speech_of(meeting), previous=earlier), revised, agenda, run

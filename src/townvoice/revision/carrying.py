@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from townvoice.meeting import Meeting
 from townvoice.revision.carrier import SLACK, Carrier, kept_words
-from townvoice.revision.fixes import HIDING, Fix
+from townvoice.revision.fixes import HIDING, RECAPPING, Fix
 from townvoice.revision.hiding import hidden_by
 from townvoice.revision.making import seam_before
 from townvoice.revision.places import Passage
@@ -49,6 +49,8 @@ def _carry(fix: Fix, as_read: Carrier, corrected: Carrier) -> Fix:
         elif placed := [*filter(None, found), *(run.passage for run in settled)]:
             starts, stops = zip(*placed, strict=True)
             found = [Passage(min(starts), max(stops)), *[None] * (None in found)]
+    elif fix.action in RECAPPING:
+        found = list(map(corrected.passage, fix.passages))
     elif fix.action == "join":
         seams = (corrected.position(old.positions(seam).start) for seam in fix.passages)
         found = [seam_before(new, at) if 0 < at < len(new.tokens) else None for at in seams]
@@ -58,7 +60,8 @@ def _carry(fix: Fix, as_read: Carrier, corrected: Carrier) -> Fix:
     else:
         found = [corrected.passage(passage) for passage in fix.passages if old.positions(passage)]
     lost = fix.lost or None in found or any(passage is None and run.kind != "other" for run, passage in runs)
-    return replace(fix, passages=tuple(dict.fromkeys(filter(None, found))), settled=settled, lost=lost)
+    placed = list(filter(None, found if fix.action in RECAPPING else dict.fromkeys(found)))
+    return replace(fix, passages=tuple(placed), settled=settled, lost=lost)
 
 
 def _hidden(fix: Fix, carrier: Carrier) -> Iterator[Passage | None]:

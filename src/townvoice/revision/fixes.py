@@ -12,6 +12,7 @@ from townvoice.revision.places import Passage, Place, is_typed
 
 LABELS = ("section", "role", "kind")
 HIDING = ("withhold", "redact")
+RECAPPING = ("item start", "item", "verify item", "side")  # each passage of these has its own meaning
 
 
 class Word(NamedTuple):

@@ -14,9 +14,6 @@ class Spoken:
         spellings = revised.spellings
         self._starts = [*(at for at, word in enumerate(spellings) if word[0] == " "), len(spellings)]
 
-    def __len__(self) -> int:
-        return len(self._starts) - 1
-
     def extent(self, words: range) -> range:
         """Return the positions in `Revised` that these words cover."""
         return range(self._starts[words.start], self._starts[words.stop])
@@ -25,8 +22,16 @@ class Spoken:
         """Return the word that holds a position in `Revised`."""
         return bisect_right(self._starts, position) - 1
 
+    def covering(self, positions: range) -> range:
+        """Return the words that hold these positions in `Revised`."""
+        return range(self.word_at(positions[0]), self.word_at(positions[-1]) + 1)
+
+    def text(self, words: range) -> str:
+        return " ".join(self.revised.text(self.extent(words)).split())
+
     def seconds(self, word: int) -> float | None:
-        return self.revised.seconds(self._starts[word])
+        seconds = self.revised.seconds(self._starts[word])
+        return None if seconds is None else round(seconds, 2)
 
     def passage(self, words: range) -> Passage:
         """Return a permanent address for these words."""

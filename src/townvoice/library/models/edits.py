@@ -20,6 +20,10 @@ class Action(models.TextChoices):
     REDACT = "redact"
     VERIFY = "verify"
     REMARK = "remark"  # which turns a remark is made of
+    ITEM_START = "item start"
+    ITEM = "item"  # its title, number, type or decision
+    VERIFY_ITEM = "verify item"
+    SIDE = "side"  # a remark's item, and its side on it
     UNMASK = "unmask"
     CHECK = "check"  # an editor has been through the whole meeting
     RELEASE = "release"  # and has looked at a new transcript in which hidden words were not found

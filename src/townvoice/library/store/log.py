@@ -2,16 +2,19 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from operator import attrgetter
+from typing import TypeVar
 
 from django.utils import timezone
 
 from townvoice.errors import TownVoiceError
-from townvoice.library.models import Correction, Meeting, Remark
+from townvoice.library.models import Correction, Item, Meeting, Remark
 from townvoice.library.store.loading import Stored
 from townvoice.library.store.updating import Plan, update
 from townvoice.revision.fixes import HIDING, Fix
 
 QUOTED_WORDS = 60
+Row = TypeVar("Row", Remark, Item)
 
 
 def add_fix(meeting: Meeting, author: str, make: Callable[[Stored], Fix]) -> Correction:
@@ -30,15 +33,12 @@ def add_fix(meeting: Meeting, author: str, make: Callable[[Stored], Fix]) -> Cor
 
 def add_remark_fix(remark: Remark, author: str, make: Callable[[Stored, Remark], Fix]) -> Correction:
     """Log a fix to a remark, which is found by its id however the meeting has changed."""
+    return _add_by_id(remark, attrgetter("remarks"), author, make)
 
-    def plan(stored: Stored) -> Plan[Correction]:
-        if remark not in stored.remarks:
-            raise TownVoiceError("That remark has changed since you opened it. Reload it, and try again.")
-        return _adding(
-            remark.meeting, stored, make(stored, stored.remarks[stored.remarks.index(remark)]), author
-        )
 
-    return update(remark.meeting, plan)
+def add_item_fix(item: Item, author: str, make: Callable[[Stored, Item], Fix]) -> Correction:
+    """Log a fix to an item, which is found by its id however the meeting has changed."""
+    return _add_by_id(item, attrgetter("items"), author, make)
 
 
 def set_undone(entries: Sequence[Correction], undone: bool) -> None:
@@ -56,6 +56,18 @@ def set_undone(entries: Sequence[Correction], undone: bool) -> None:
     update(entries[0].meeting, plan)
     for entry in entries:
         entry.undone_at = when
+
+
+def _add_by_id(
+    row: Row, present: Callable[[Stored], list[Row]], author: str, make: Callable[[Stored, Row], Fix]
+) -> Correction:
+    def plan(stored: Stored) -> Plan[Correction]:
+        if row not in (rows := present(stored)):
+            what = row._meta.verbose_name
+            raise TownVoiceError(f"That {what} has changed since you opened it. Reload it, and try again.")
+        return _adding(row.meeting, stored, make(stored, rows[rows.index(row)]), author)
+
+    return update(row.meeting, plan)
 
 
 def _adding(meeting: Meeting, stored: Stored, fix: Fix, author: str) -> Plan[Correction]:
@@ -80,7 +92,7 @@ def _quote(stored: Stored, fix: Fix) -> str:
     if not fix.passages:
         return ""
     revised = stored.revised
-    words = revised.positions(fix.passages[0])
+    words = revised.positions(fix.passages[-1 if fix.action == "item start" else 0])
     if fix.action in ("words", "join", "unmask"):
         words = revised.clip(words.start - 3, revised.positions(fix.passages[-1]).stop + 3)
     return revised.text(words[:QUOTED_WORDS])

@@ -11,7 +11,7 @@ from townvoice.library.analysing.settings import AnalysisSettings, Listening
 from townvoice.library.analysing.work import Reading, read_entry
 from townvoice.library.entries import Entry
 from townvoice.library.folder import current_library
-from townvoice.library.models import Meeting, Remark, transcript_replaced
+from townvoice.library.models import Item, Meeting, Remark, transcript_replaced
 from townvoice.library.store.loading import Stored, load
 from townvoice.library.store.recordings import stored_path
 from townvoice.library.store.rows import store_words
@@ -19,6 +19,8 @@ from townvoice.library.store.updating import Plan, update
 from townvoice.revision.carrier import Carrier
 from townvoice.revision.carrying import carry_log
 from townvoice.revision.fixes import read_passage
+from townvoice.revision.places import Passage
+from townvoice.revision.spoken import Spoken
 
 LEAST_LIKENESS = 0.15  # two meetings of one council share only its script, and stay under this
 
@@ -81,7 +83,7 @@ def _replacing(stored: Stored, reading: Reading, kind: str, details: dict[str, s
                     f"{entry.action.capitalize()}: “{' '.join((entry.quote or entry.value).split()[:12])}”"
                 )
         _carry_labellings(meeting, carrier)
-        _carry_remarks(stored, carrier)
+        _carry_ids(stored, carrier)
         for _, lines in transcript_replaced.send(Meeting, meeting=meeting, carry=carrier.passage):
             unplaced += lines or ()
         ends = [turn.end for turn in new.turns if turn.end is not None]
@@ -105,12 +107,16 @@ def _carry_labellings(meeting: Meeting, carrier: Carrier) -> None:
         labelling.save(update_fields=["turns"])
 
 
-def _carry_remarks(stored: Stored, carrier: Carrier) -> None:
-    """Say where each remark's words now are, so that it keeps its id."""
-    for remark in stored.remarks:
-        passage = carrier.passage(stored.revised.passage_of_turns(remark.turns[0], remark.turns[-1]))
-        row = Remark.everything.filter(id=remark.id)
+def _carry_ids(stored: Stored, carrier: Carrier) -> None:
+    """Say where the words of each remark and item now are, so that it keeps its id."""
+    revised, spoken = stored.revised, Spoken(stored.revised)
+    passages: dict[Remark | Item, Passage] = {
+        remark: revised.passage_of_turns(remark.turns[0], remark.turns[-1]) for remark in stored.remarks
+    }
+    passages |= {item: spoken.passage(item.as_plain().words) for item in stored.items}
+    for each, was in passages.items():
+        passage, row = carrier.passage(was), type(each).everything.filter(id=each.id)
         if passage and (words := carrier.new.positions(passage)):
             row.update(first_word=carrier.new.places[words[0]][0], last_word=carrier.new.places[words[-1]][0])
         else:
-            row.update(first_word=1, last_word=0)  # no words, so that no other remark takes its id
+            row.update(first_word=1, last_word=0)  # no words, so that no other takes its id
