@@ -58,6 +58,7 @@ def _outcomes(upload: Upload, report: speech.Progress) -> list[Outcome]:
         upload.date,
         kind=upload.kind,
         play_url=upload.play_url,
+        agenda=upload.agenda,
         separate=upload.intent == "separate",
     )
     if upload.intent != "replace":

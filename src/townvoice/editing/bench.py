@@ -59,8 +59,10 @@ def turn_as_seen(view: View, digest: str, was_at: int) -> int | None:
 def appearance(meeting: Meeting) -> object:
     """Return all that an editor can see of a meeting's analysis, to tell whether it has changed."""
     turns = meeting.turns.values_list("original", "masks", "speaker", "section", "role", "kind")
-    remarks = Remark.everything.filter(meeting=meeting).values_list("turns", "name", "topic", "verified")
-    return list(turns), list(remarks), Meeting.objects.values_list("checked", "held").get(pk=meeting.pk)
+    shown = ("turns", "name", "topic", "verified", "item", "stance", "checked")
+    remarks, items = Remark.everything.filter(meeting=meeting).values_list(*shown), meeting.items.values()
+    marks = Meeting.objects.values_list("checked", "held").get(pk=meeting.pk)
+    return list(turns), list(remarks), list(items), marks
 
 
 def remark_at(meeting: Meeting, turn: int) -> Remark | None:
@@ -99,7 +101,8 @@ def perhaps_missed(turns: Sequence[Turn]) -> list[Turn]:
 
 def turns_of(correction: Correction, view: View) -> range:
     """Return the turns that hold a fix's first words now, or the turn where they were."""
-    for passage in correction.as_fix().passages:
+    passages = correction.as_fix().passages
+    for passage in passages[-1:] if correction.action == Action.ITEM_START else passages:
         words = view.revised.positions(passage)
         return view.revised.turns_of(words or range(words.start, words.start + 1))
     return range(0)

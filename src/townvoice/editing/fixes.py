@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from townvoice.editing import bench, withheld
 from townvoice.errors import TownVoiceError
-from townvoice.library import corrections
+from townvoice.library import corrections, item_corrections
 from townvoice.library.models import Meeting, Remark
 from townvoice.library.store.loading import load
 from townvoice.spans import TurnSpan
@@ -25,6 +25,7 @@ class Asked:
     everywhere: bool = False
     second_topic: str = ""
     third_topic: str = ""
+    item: str = ""  # the id of the item whose start is moved
 
 
 def apply(name: str, asked: Asked) -> str:
@@ -74,6 +75,15 @@ def _said(asked: Asked) -> tuple[list[TurnSpan], int]:
             f"This turn does not have the words “{asked.value[:100]}”. Type whole words, as saved."
         )
     return here, len(found) - len(here)
+
+
+def _offset(asked: Asked) -> int:
+    """Return the character of the turn at which the typed words begin."""
+    here, _ = _said(replace(asked, everywhere=False))
+    inside = [span for span in here if span.start] or here
+    if len(inside) > 1 and asked.near is None:
+        raise TownVoiceError(f"This turn has those words {len(inside)} times. Add the words that follow.")
+    return min(inside, key=lambda span: abs(span.start - (asked.near or 0))).start
 
 
 def _section(asked: Asked) -> str:
@@ -170,13 +180,19 @@ def _unmask(asked: Asked) -> str:
 
 
 def _split(asked: Asked) -> str:
-    here, _ = _said(replace(asked, everywhere=False))
-    inside = [span for span in here if span.start] or here
-    if len(inside) > 1 and asked.near is None:
-        raise TownVoiceError(f"This turn has those words {len(inside)} times. Add the words that follow.")
-    span = min(inside, key=lambda span: abs(span.start - (asked.near or 0)))
-    corrections.split(asked.meeting, asked.turn, span.start, author=asked.author)
+    corrections.split(asked.meeting, asked.turn, _offset(asked), author=asked.author)
     return "The turn is split in two."
+
+
+def _item_start(asked: Asked) -> str:
+    offset = _offset(asked) if asked.value else 0
+    if not asked.item:
+        item_corrections.begin_item(asked.meeting, asked.turn, offset, author=asked.author)
+        return "A new item begins here."
+    if not (item := asked.meeting.items.filter(id=asked.item).first()):
+        raise TownVoiceError("That item has changed since you opened this page. Check it, and try again.")
+    item_corrections.move_start(item, asked.turn, offset, author=asked.author)
+    return "The item now begins here."
 
 
 def _join(asked: Asked) -> str:
@@ -205,5 +221,6 @@ FIXES: dict[str, Callable[[Asked], str]] = {
     "unmask": _unmask,
     "split": _split,
     "join": _join,
+    "item start": _item_start,
     "release": _release,
 }

@@ -10,6 +10,14 @@ from townvoice.library.entries import typed_date
 from townvoice.library.store.towns import town_slug
 from townvoice.sources import is_web_url
 
+AGENDA_SUFFIXES = (".pdf", ".docx", ".txt")
+
+
+class AgendaField(forms.FileField):
+    def __init__(self, **options: Any) -> None:
+        widget = forms.FileInput({"accept": ",".join(AGENDA_SUFFIXES)})
+        super().__init__(widget=widget, help_text="A PDF, Word or text file that lists the items.", **options)
+
 
 class DetailsForm(Form):
     town = forms.CharField(max_length=200, widget=forms.TextInput({"list": "towns"}))
@@ -60,7 +68,8 @@ class TranscriptForm(Form):
 
 
 class UploadForm(TranscriptForm, DetailsForm):
-    field_order = ["file", "url", "town", "body", "date", "kind"]
+    field_order = ["file", "url", "town", "body", "date", "kind", "agenda"]
+    agenda = AgendaField(label="The town’s agenda for the meeting, if you have it", required=False)
     kind = forms.ChoiceField(
         label="It is",
         choices=[("meeting", "A meeting"), ("document", "An agenda, report or article")],

@@ -8,6 +8,7 @@ from townvoice.library.folder import UPLOADS
 from townvoice.library.models import Meeting, Source
 
 NOT_BEGUN = "Starting"
+AGENDA_FOLDER = "agenda"
 
 
 class Upload(models.Model):
@@ -36,6 +37,11 @@ class Upload(models.Model):
     @property
     def folder(self) -> Path:
         return current_library().folder / UPLOADS / str(self.pk)
+
+    @property
+    def agenda(self) -> Path | None:
+        """The agenda that was sent with it."""
+        return next((self.folder / AGENDA_FOLDER).glob("*"), None)
 
 
 class Schedule(models.Model):

@@ -2,16 +2,19 @@
 
 import re
 import shutil
+import tempfile
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import timedelta
 from pathlib import Path
 
+from django.core.files.uploadedfile import UploadedFile
 from django.utils import timezone
 from filelock import FileLock, Timeout
 
 from townvoice import readers, speech
-from townvoice.editing.models import NOT_BEGUN, Upload
+from townvoice.agenda import Agenda, read_agenda
+from townvoice.editing.models import AGENDA_FOLDER, NOT_BEGUN, Upload
 from townvoice.errors import TownVoiceError
 from townvoice.library import jobs
 from townvoice.library.store.transactions import writing
@@ -24,11 +27,13 @@ LONGEST_STEM = 60  # characters, which take up to four of a file name's 255 byte
 STOPPED = "It stopped before it was done, perhaps as the site was restarted or memory ran out. Send it again."
 
 
-def begin(upload: Upload, chunks: Iterable[bytes] = ()) -> None:
-    """Store an upload, with its file's content if it has one, and start on it."""
+def begin(upload: Upload, chunks: Iterable[bytes] = (), agenda: UploadedFile | None = None) -> None:
+    """Store an upload, with its file's content and its agenda if it has them, and start on it."""
     notice_stopped()
     if upload.file_name:
         upload.file_name = safe_name(upload.file_name)
+    if agenda:
+        read_sent_agenda(agenda)  # a wrong file is refused now, and not after hours of transcribing
     with writing():
         if Upload.objects.filter(state="running").count() >= MOST_AT_ONCE:
             raise TownVoiceError(f"{MOST_AT_ONCE} meetings are being added now. Wait until one is done.")
@@ -38,11 +43,30 @@ def begin(upload: Upload, chunks: Iterable[bytes] = ()) -> None:
         if upload.file_name:
             with claim(upload), (upload.folder / upload.file_name).open("wb") as file:
                 file.writelines(chunks)
+        if agenda:
+            _write_agenda(agenda, upload.folder / AGENDA_FOLDER)
         jobs.enqueue("upload", upload.pk)
     except OSError as error:
         finish(
             upload, "failed", f"It could not be stored or started ({error.strerror}). Check the free space."
         )
+
+
+def read_sent_agenda(sent: UploadedFile) -> Agenda:
+    """Read an agenda that an editor has uploaded. A refusal names the file as they sent it."""
+    with tempfile.TemporaryDirectory() as scratch:
+        path = _write_agenda(sent, Path(scratch))
+        try:
+            return read_agenda(path)
+        except TownVoiceError as error:
+            raise TownVoiceError(str(error).replace(str(path), path.name)) from None
+
+
+def _write_agenda(sent: UploadedFile, folder: Path) -> Path:
+    folder.mkdir(exist_ok=True)
+    with (path := folder / safe_name(sent.name or "")).open("wb") as file:
+        file.writelines(sent.chunks())
+    return path
 
 
 def safe_name(name: str) -> str:

@@ -1,11 +1,13 @@
 from django.urls import path
 
-from townvoice.editing.views import adding, correcting, following, labelling, managing
+from townvoice.editing.views import adding, correcting, following, items, labelling, managing
 
 app_name = "editing"
 urlpatterns = [
     path("", correcting.review, name="review"),
     path("meetings/<slug:key>/", correcting.meeting, name="meeting"),
+    path("meetings/<slug:key>/items/", items.items, name="items"),
+    path("meetings/<slug:key>/agenda/", items.agenda, name="agenda"),
     path("meetings/<slug:key>/log/", correcting.log, name="log"),
     path("meetings/<slug:key>/check/", correcting.check, name="check"),
     path("meetings/<slug:key>/details/", managing.details, name="details"),

@@ -146,7 +146,9 @@ def _last_said(spoken: Spoken, item: plain.Item, typed: str | None) -> range | N
         return None
     said = (spoken.covering(run) for run in spoken.revised.occurrences(typed))
     if not (inside := [words for words in said if words.start in item.words]):
-        raise TownVoiceError(f"This item does not have the words “{typed[:100]}”. Type whole words, as saved.")
+        raise TownVoiceError(
+            f"This item does not have the words “{typed[:100]}”. Type whole words, as saved."
+        )
     return inside[-1]
 
 
@@ -161,7 +163,9 @@ def _checked(name: str, value: Any) -> Any:
             raise TownVoiceError(f"An item's {name} has at most {LONGEST[name]:,} characters.")
         return text or None
     if name != "count":
-        raise TownVoiceError(f'An item has no "{name}". Set its title, number, type, outcome, count or evidence.')
+        raise TownVoiceError(
+            f'An item has no "{name}". Set its title, number, type, outcome, count or evidence.'
+        )
     match value:
         case None:
             return None

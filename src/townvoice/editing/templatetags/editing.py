@@ -1,5 +1,6 @@
 """`{% load editing %}`."""
 
+import json
 from typing import NamedTuple
 
 from django import template
@@ -8,6 +9,7 @@ from django.urls import reverse
 
 from townvoice.accounts.models import RemovalRequest
 from townvoice.debate.threads import awaiting_judgement
+from townvoice.library.models import Action, Correction, Meeting
 
 register = template.Library()
 
@@ -45,6 +47,29 @@ def waiting_in(tabs: list[Tab]) -> int:
 def last_words(text: str, count: int) -> str:
     words = text.split()
     return " ".join(["…"] * (len(words) > count) + words[-count:])
+
+
+@register.filter
+def fix_value(fix: Correction) -> str:
+    """What a fix set, as the log shows it."""
+    if fix.action == Action.SIDE:
+        return "about no item" if len(fix.address["passages"]) < 2 else fix.value or "its item"
+    if fix.action != Action.ITEM:
+        return "" if fix.action == Action.VERIFY_ITEM else fix.value
+    fields = json.loads(fix.value)
+    if count := fields.get("count"):
+        fields["count"] = "–".join(str(votes) for votes in count if votes is not None)
+    said = [
+        f"{name} {value}" if value else f"no {name}"
+        for name, value in fields.items()
+        if name != "evidence_words"
+    ]
+    return ", ".join(said) or "the words of its result"
+
+
+@register.filter
+def listen_link(meeting: Meeting, seconds: float | None) -> str:
+    return meeting.play_link(seconds)
 
 
 @register.filter

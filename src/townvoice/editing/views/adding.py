@@ -48,10 +48,10 @@ def _begin(request: HttpRequest, form: TranscriptForm, **given: object) -> Uploa
     if form.is_valid():
         with refusals(request, form):
             sent, user = dict(form.cleaned_data), account(request)
-            file = sent.pop("file")
+            file, agenda = sent.pop("file"), sent.pop("agenda", None)
             # Otherwise an editor could have the site read pages that only its own network can reach.
             upload = Upload(**sent, **given, author=user.username, trust_private=user.is_superuser)
             upload.file_name = file.name if file else ""
-            uploads.begin(upload, file.chunks() if file else ())
+            uploads.begin(upload, file.chunks() if file else (), agenda)
             return upload
     return None

@@ -89,7 +89,8 @@ def check(request: HttpRequest, key: str) -> HttpResponse:
 
 def _fix(request: HttpRequest, meeting: Meeting, sent: dict[str, Any]) -> HttpResponse:
     name, _, carried = sent.pop("fix").partition(":")
-    meeting.revision, sent["value"] = sent.pop("revision"), carried or sent["value"]
+    meeting.revision = sent.pop("revision")
+    sent |= {"item" if name == "item start" else "value": carried} if carried else {}
     # Another editor's fix elsewhere in the meeting need not stop this one.
     if (seen := sent.pop("seen")) and name != "section":
         view = find_layout(meeting.key).view
@@ -135,6 +136,8 @@ def _around(request: HttpRequest, view: View, at: int) -> dict[str, Any]:
         "astray": log.filter(lost=True, undone_at=None, action__in=HIDING),
         "period": {"first": period[0] + 1, "last": period[-1] + 1},
         "remark": remark,
+        "item": next((item for item in reversed(view.items) if item.first_turn <= at), None),
+        "next_item": next((item for item in view.items if item.first_turn > at), None),
         "withholding": bench.withholding(remark, view) if remark and remark.withheld else None,
         "other_parts": withheld.other_parts(remark, view.turns) if remark and remark.withheld else (),
         "around_withheld": withheld.turns_around(remark, view.turns) if remark and remark.withheld else (),

@@ -14,7 +14,7 @@ from platformdirs import user_cache_path
 from townvoice import pipeline, readers, speech
 from townvoice.agenda import Agenda
 from townvoice.errors import TownVoiceError
-from townvoice.library.analysing.agendas import AgendaFile, agenda_file, listed_agenda
+from townvoice.library.analysing.agendas import AgendaFile, agenda_file, listed_agenda, with_portal_times
 from townvoice.library.analysing.preparing import Material, Prepared, prepare
 from townvoice.library.analysing.settings import AnalysisSettings
 from townvoice.library.entries import Entry
@@ -85,7 +85,9 @@ def read_entry(
     if not fetched:
         return [Reading(meeting, None, note, given) for meeting in found]
     listed = listed_agenda((item.title, item.start) for item in fetched.listing.agenda)
-    return [Reading(found[0], fetched.listing, f"{fetched.note} {note}".strip(), given or listed)]
+    return [
+        Reading(found[0], fetched.listing, f"{fetched.note} {note}".strip(), with_portal_times(given, listed))
+    ]
 
 
 def analyse(reading: Reading, settings: AnalysisSettings, *, document: bool = False) -> Analysed:

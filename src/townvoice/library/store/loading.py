@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from townvoice import meeting as plain
+from townvoice.agenda import Agenda
 from townvoice.errors import TownVoiceError
 from townvoice.library.analysing.agendas import listed_agenda
 from townvoice.library.analysing.preparing import Earlier, Material
@@ -40,11 +41,14 @@ class Stored:
         )
 
     @cached_property
+    def listed_agenda(self) -> Agenda | None:
+        """What the meeting's portal lists."""
+        return listed_agenda(self.meeting.agenda.values_list("original", "start"))
+
+    @cached_property
     def material(self) -> Material:
         original, document = unpack_original(self.transcript.original), self.meeting.kind == "document"
-        agenda = unpack_agenda(self.transcript.agenda) or listed_agenda(
-            self.meeting.agenda.values_list("original", "start")
-        )
+        agenda = unpack_agenda(self.transcript.agenda) or self.listed_agenda
         return Material(original, agenda, self.fixes, document, load_results(self.meeting.key))
 
     @cached_property

@@ -1,18 +1,13 @@
-"""Changing a meeting's details and its agenda."""
+"""Changing a meeting's details."""
 
 import datetime
 from copy import copy
-from dataclasses import replace
-from pathlib import Path
 
 from townvoice.errors import TownVoiceError
-from townvoice.library.analysing.agendas import agenda_file
 from townvoice.library.models import Meeting
-from townvoice.library.store.loading import Stored, load
-from townvoice.library.store.rows import redate, store_words
+from townvoice.library.store.rows import redate
 from townvoice.library.store.towns import ensure_town, forget_empty_towns
 from townvoice.library.store.transactions import writing
-from townvoice.library.store.updating import Plan, update
 from townvoice.sources import is_web_url
 
 
@@ -43,20 +38,3 @@ def edit(
         if meeting.date != was.date:
             redate(meeting, was)
         forget_empty_towns()
-
-
-def set_agenda(meeting: Meeting, file: Path, *, overwrite: bool = True) -> str:
-    """Analyse a stored meeting again with the town's agenda. Returns a sentence on what was done."""
-    agenda, note = agenda_file(file)
-    had = load(meeting).material.agenda
-    if agenda is None or agenda == had:
-        return note
-    if had and not overwrite:
-        return "It keeps the agenda that it has. Add --update to use this one."
-
-    def plan(stored: Stored) -> Plan[None]:
-        material = replace(stored.material, agenda=agenda)
-        return Plan(material, lambda: store_words(stored.meeting, material.original, agenda))
-
-    update(meeting, plan)
-    return "It now has its agenda."
