@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
 from dataclasses import dataclass
-from enum import StrEnum
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -14,11 +11,11 @@ import typer
 
 from townvoice.cli import recordings
 from townvoice.cli.batch import Batch
-from townvoice.cli.extract_rows import Row, loaded_model, remark_rows
+from townvoice.cli.extract_rows import Row, loaded_model
+from townvoice.cli.library_options import LibraryOption
 from townvoice.cli.models import LlmOption, ModelOption
-from townvoice.cli.output import Format, print_rows, write_result
+from townvoice.cli.recap_output import RecapFormat, print_recaps, recap_row, written
 from townvoice.errors import TownVoiceError
-from townvoice.spreadsheet import printable
 
 if TYPE_CHECKING:
     from townvoice.agenda import Agenda
@@ -26,34 +23,17 @@ if TYPE_CHECKING:
 
 commands = typer.Typer()
 
-ITEM_FIELDS = (
-    "start",
-    "end",
-    "type",
-    "number",
-    "title",
-    "outcome",
-    "decided",
-    "yes",
-    "no",
-    "evidence",
-    "resumes",
-)
-SIDE_FIELDS = ("item", "stance", "stance_evidence")
-
-
-class RecapFormat(StrEnum):
-    text = "text"
-    md = "md"
-    json = "json"
-    jsonl = "jsonl"
-
 
 @commands.command()
 def recap(
     inputs: Annotated[
-        list[Path], typer.Argument(metavar="INPUT...", help="Transcripts, recordings or folders of them.")
-    ],
+        list[Path] | None,
+        typer.Argument(metavar="INPUT...", help="Transcripts, recordings or folders of them."),
+    ] = None,
+    meetings: Annotated[
+        list[str] | None,
+        typer.Option("--meeting", metavar="ID", help="A meeting in the library, as corrected and published."),
+    ] = None,
     agenda: Annotated[
         Path | None,
         typer.Option(
@@ -68,7 +48,7 @@ def recap(
             "--format",
             "-f",
             case_sensitive=False,
-            help="How to print. Only text and md withhold private details.",
+            help="How to print. For a file, only text and md withhold private details.",
         ),
     ] = RecapFormat.text,
     link: Annotated[
@@ -84,14 +64,25 @@ def recap(
     language: recordings.LanguageOption = None,
     vocabulary: recordings.VocabularyOption = None,
     device: recordings.DeviceOption = None,
+    library: LibraryOption = None,
 ) -> None:
     """Print what each meeting took up, what was decided, and who spoke for or against. Nothing is stored."""
     from townvoice import folders, pipeline, speech
     from townvoice.agenda import load_model, read_agenda
 
-    loaded_model(model, None), load_model(model)  # a bad model is one message, not one for each meeting
     if link and not link.lower().startswith(("http://", "https://")):
         raise TownVoiceError(f"--link {link}: this is not a web address. Give one that starts with https://.")
+    if meetings:
+        if inputs or agenda or model or llm:
+            raise TownVoiceError(
+                "--meeting prints what the library has stored, so it takes no INPUT, --agenda, --model or --llm. "
+                "To give a stored meeting its agenda, add its file again with --agenda."
+            )
+        _refuse_for_several(len(meetings), None, link)
+        return print_recaps(_stored_recaps(meetings, library, format, link), format)
+    if not inputs:
+        raise TownVoiceError("Name a transcript or recording, or a stored meeting with --meeting ID.")
+    loaded_model(model, None), load_model(model)  # a bad model is one message, not one for each meeting
     given = read_agenda(agenda) if agenda else None
     options = recordings.speech_options(whisper, embedder, language, vocabulary, device)
     batch = Batch()
@@ -101,15 +92,37 @@ def recap(
         beside = None if given else folders.agenda_beside(path)
         listed = read_agenda(beside) if beside else given
         with recordings.progress_bar() if speech.is_recording(path) else nullcontext() as progress:
-            meetings = pipeline.load(path, options, progress=progress)
-        _refuse_for_several(len(meetings), agenda, link)
-        return [(meeting, listed if len(meetings) == 1 else None) for meeting in meetings]
+            found = pipeline.load(path, options, progress=progress)
+        _refuse_for_several(len(found), agenda, link)
+        return [(meeting, listed if len(found) == 1 else None) for meeting in found]
 
     _refuse_for_several(len(files), agenda, link)
     # Speech and language models fill the cores or the endpoint by themselves.
     each = batch.each if llm or any(map(speech.is_recording, files)) else batch.each_on_cores
     print_recaps(each(Request(model, llm, format, link).recaps, batch.each(meetings_in, files)), format)
     batch.finish()
+
+
+def _stored_recaps(
+    keys: list[str], library: Path | None, format: RecapFormat, link: str | None
+) -> list[str | Row]:
+    from townvoice.library import open_library
+
+    open_library(library, create=False)
+    from townvoice.library.published import View, recapped
+    from townvoice.library.queries import get_meeting
+    from townvoice.library.store.tallies import person_key
+
+    recaps: list[str | Row] = []
+    for view in (View(get_meeting(key)) for key in keys):
+        stored, meeting, people = view.meeting, recapped(view), list(map(person_key, view.remarks))
+        plays = link or stored.play_url or stored.page_url
+        recaps.append(
+            recap_row(meeting, people)
+            if format.is_json
+            else written(meeting, format, plays, str(stored), people)
+        )
+    return recaps
 
 
 def _refuse_for_several(meetings: int, agenda: Path | None, link: str | None) -> None:
@@ -141,43 +154,7 @@ class Request:
             recap_model=agenda.load_model(self.model),
             llm=self.llm,
         )
-        if self.format in (RecapFormat.json, RecapFormat.jsonl):
+        if self.format.is_json:
             return [recap_row(meeting)]
-        from townvoice.sources.playback import play_link, without_password
-
         shown = agenda.masked(meeting, privacy.find_masks(meeting, listed.text if listed else "").details)
-        write = agenda.as_markdown if self.format is RecapFormat.md else agenda.as_text
-        return [write(shown, link=partial(play_link, without_password(self.link)) if self.link else None)]
-
-
-def recap_row(meeting: Meeting) -> Row:
-    """Return a recapped meeting as the JSON formats give it."""
-    from townvoice.agenda import tally
-
-    items = [
-        {field: getattr(item, field) for field in ITEM_FIELDS}
-        | {
-            "tally": {
-                "for": sides.in_favour,
-                "against": sides.against,
-                "mixed": sides.mixed,
-                "unclear": sides.unclear,
-            }
-        }
-        for item, sides in zip(meeting.items, tally(meeting), strict=True)
-    ]
-    remarks = [
-        row | {field: getattr(remark, field) for field in SIDE_FIELDS}
-        for remark, row in zip(meeting.remarks, remark_rows(meeting, ()), strict=True)
-    ]
-    return {"meeting": meeting.name, "items": items, "remarks": remarks}
-
-
-def print_recaps(recaps: Iterable[str | Row], format: RecapFormat) -> None:
-    """Print each meeting's row in a JSON format, or its written recap with an empty line between."""
-    if format in (RecapFormat.json, RecapFormat.jsonl):
-        rows: Iterator[Row] = (each for each in recaps if isinstance(each, dict))
-        print_rows(("meeting", "items", "remarks"), rows, Format(format))
-        return
-    for number, written in enumerate(recaps):
-        write_result(("\n" * bool(number) + printable(str(written))).encode(errors="replace"))
+        return [written(shown, self.format, self.link)]

@@ -1,6 +1,7 @@
 """A stored meeting as anyone may see it."""
 
 from townvoice.library.published.items import Chapter, find_item
+from townvoice.library.published.recaps import recapped
 from townvoice.library.published.view import (
     Quote,
     RelatedPassage,
@@ -19,6 +20,7 @@ __all__ = [
     "View",
     "find_item",
     "find_remark",
+    "recapped",
     "related_passages",
     "salience",
 ]

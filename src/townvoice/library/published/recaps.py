@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from townvoice import meeting as plain
+from townvoice.errors import TownVoiceError
 from townvoice.library.published.view import View
 
 
@@ -12,6 +13,13 @@ def recapped(view: View) -> plain.Meeting:
 
     Its turns serve only to give each word its time, and so their letters are blanked.
     """
+    if not view.items:
+        why = (
+            "it is held until an editor has looked at it"
+            if view.meeting.held
+            else "only meetings in English have one"
+        )
+        raise TownVoiceError(f"{view.meeting}: there is no recap, as {why}.")
     turns = [turn.as_plain() for turn in view.turns]
     remarks = tuple(
         replace(
