@@ -1,5 +1,8 @@
 """A fictional meeting with a contested hearing that passes, and a permit that fails."""
 
+from tests.library.factories import remark_at, span_of, stored
+from townvoice.library import item_corrections as items
+
 HEARING = (
     (
         "Chair",
@@ -55,3 +58,32 @@ HEARING = (
     ("Chair", "All in favor say aye. Those opposed say no. The motion fails two to three."),
     ("Chair", "That concludes our agenda. There being no further business, we are adjourned. Good night."),
 )
+
+
+def item_at(meeting, words):
+    """The item in which those words are said."""
+    place = span_of(meeting, words)[:2]
+    return [item for item in meeting.items.all() if (item.first_turn, item.first_offset) <= place][-1]
+
+
+def settled_hearing(**details):
+    """The meeting in the open library, as an editor has corrected it: whatever the models make of it."""
+    meeting = stored(HEARING, **details)
+    starts = [span_of(meeting, words)[:2] for words in ("That brings us", "Next is item 5", "That concludes")]
+    for place in starts:
+        if not meeting.items.filter(first_turn=place[0], first_offset=place[1]).exists():
+            items.begin_item(meeting, *place)
+    for item in list(meeting.items.all()):
+        if starts[0] < (place := (item.first_turn, item.first_offset)) and place not in starts:
+            items.join_item(meeting.items.get(first_turn=item.first_turn, first_offset=item.first_offset))
+    decisions = {
+        "4": ("Factory rezoning", "approved", (4, 1), "the motion carries four to one"),
+        "5": ("Car wash permit", "denied", (2, 3), "the motion fails two to three"),
+    }
+    for number, (title, outcome, count, evidence) in decisions.items():
+        fields = {"title": title, "outcome": outcome, "count": count, "evidence": evidence}
+        items.correct_item(item_at(meeting, f"item {number}"), number=number, type="business", **fields)
+    for words, side in {"Quillon": "against", "third ward": "for"}.items():
+        items.set_item(remark_at(meeting, words), item_at(meeting, "item 4"), side)
+    meeting.refresh_from_db()
+    return meeting

@@ -10,15 +10,15 @@ from townvoice.meeting import Item, ItemType
 NEAR = 30  # words within which two starts are the same start
 
 
-def moved(starts: Iterable[int], settled: Iterable[tuple[int, bool]]) -> set[int]:
-    """Remove the start near each settled word, and add that word if an item begins there."""
-    settled = list(settled)
-    kept = set(starts) - {0}
-    for word, _ in settled:
-        nearest = min(kept, key=lambda start: abs(start - word), default=None)
-        if nearest is not None and abs(nearest - word) <= NEAR:
-            kept.remove(nearest)
-    return kept | {word for word, begins in settled if begins}
+def moved(starts: Iterable[int], settled: Iterable[range]) -> set[int]:
+    """Return the starts with each of these runs of words as one item. Later runs win."""
+    found, kept = set(starts), set[int]()
+    for words in settled:
+        kept = {edge for edge in kept if edge not in words} | {words.start, words.stop}
+        found -= {start for start in found if start in words[1:]}
+    # A start that a model puts just outside a settled item is its guess at that item's own edge.
+    guesses = {start for edge in kept - found for start in found - kept if abs(start - edge) <= NEAR}
+    return kept | (found - guesses)
 
 
 def cut_at(talk: Talk, starts: Iterable[int], before: Sequence[Item]) -> list[Item]:

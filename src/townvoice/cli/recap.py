@@ -75,7 +75,7 @@ def recap(
     if meetings:
         if inputs or agenda or model or llm:
             raise TownVoiceError(
-                "--meeting prints what the library has stored, so it takes no INPUT, --agenda, --model or --llm. "
+                "--meeting prints what is stored, so it takes no INPUT, --agenda, --model or --llm. "
                 "To give a stored meeting its agenda, add its file again with --agenda."
             )
         _refuse_for_several(len(meetings), None, link)
