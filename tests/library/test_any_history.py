@@ -19,11 +19,11 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 from tests.library.factories import LINES, stored, write_transcript
 from tests.library.other_models import another_model
 from townvoice.errors import TownVoiceError
-from townvoice.library import corrections, current_library, labelling, upkeep
+from townvoice.library import corrections, current_library, item_corrections, labelling, upkeep
 from townvoice.library.analysing.preparing import prepare
 from townvoice.library.analysing.settings import AnalysisSettings
 from townvoice.library.entries import Entry
-from townvoice.library.models import Remark
+from townvoice.library.models import Item, Remark
 from townvoice.library.published import View
 from townvoice.library.search import search
 from townvoice.library.store.loading import load
@@ -64,6 +64,10 @@ class History(RuleBasedStateMachine):
     def remark(self, pick):
         return one_of(Remark.everything.filter(meeting=self.meeting), pick)
 
+    def item(self, pick):
+        self.meeting.refresh_from_db()
+        return one_of(self.meeting.items.all(), pick)
+
     def said_once(self, text):
         everything = " ".join(turn.original for turn in self.meeting.turns.all()).lower()
         as_read = Counter(LONG_WORD.findall(" ".join(line for _, line in LINES).lower()))
@@ -74,9 +78,20 @@ class History(RuleBasedStateMachine):
         turns = self.meeting.turns.values_list(
             "original", "masks", "speaker", "start", "section", "role", "kind"
         )
-        fields = ("turns", "text", "name", "topic", "gist", "verified", "withheld")
+        fields = (
+            "turns",
+            "text",
+            "name",
+            "topic",
+            "gist",
+            "verified",
+            "withheld",
+            "item__position",
+            "stance",
+        )
         remarks = Remark.everything.filter(meeting=self.meeting).values_list(*fields)
-        return list(turns), list(remarks), View(self.meeting).salience.terms
+        items = Item.everything.filter(meeting=self.meeting).values_list(*Item.QUOTES, "outcome", "original")
+        return list(turns), list(remarks), list(items), View(self.meeting).salience.terms
 
     def make(self, fix, try_undo):
         before = self.shown()
@@ -152,6 +167,37 @@ class History(RuleBasedStateMachine):
         if remark := self.remark(pick):
             self.make(lambda: corrections.set_name(remark, f"Ann {next(self.made_up)}"), True)
 
+    @rule(turn=PICK, at=PICK, pick=PICK, how=st.sampled_from(["begin", "move", "join"]))
+    def cut_items(self, turn, at, pick, how):
+        turn, item = self.turn(turn), self.item(pick)
+        place = turn.position, at % len(turn.original)
+        fixes = {
+            "begin": lambda: item_corrections.begin_item(self.meeting, *place),
+            "move": lambda: item_corrections.move_start(item, *place),
+            "join": lambda: item_corrections.join_item(item),
+        }
+        if item:
+            self.make(fixes[how], True)
+
+    @rule(pick=PICK, turn=PICK, verify=st.booleans())
+    def describe_an_item(self, pick, turn, verify):
+        if item := self.item(pick):
+            # An editor may well type into a title words that are hidden later.
+            title = " ".join(self.turn(turn).text.split()[:20])
+            self.make(lambda: item_corrections.correct_item(item, title=title, outcome="denied"), True)
+            item.refresh_from_db()
+            assert (item.original["title"], item.outcome) == (title, "denied")
+            if verify:
+                self.make(lambda: item_corrections.verify_item(item), True)
+                assert self.meeting.items.get(id=item.id).verified
+
+    @rule(pick=PICK, about=PICK, side=st.sampled_from(["for", "against"]))
+    def take_a_side(self, pick, about, side):
+        if (remark := self.remark(pick)) and (item := self.item(about)):
+            self.make(lambda: item_corrections.set_item(remark, item, side), True)
+            remark.refresh_from_db()
+            assert (remark.item, remark.stance) == (item, side)
+
     @rule()
     def check(self):
         before = self.shown()
@@ -202,6 +248,7 @@ class History(RuleBasedStateMachine):
             [getattr(remark, field) for remark in view.remarks for field in fields],
             [sentence.text for sentence in view.sentences],
             view.salience.terms,
+            [(item.title, item.evidence, item.nameless_title, item.nameless_evidence) for item in view.items],
         ]
         for secret in (word for id in self.in_force() for word in self.secrets.get(id, ())):
             assert not re.search(rf"\b{secret}\b", str(public).lower())
@@ -225,6 +272,7 @@ class History(RuleBasedStateMachine):
                 published.remark.name,
                 published.remark.topic,
             )
+        assert [item.as_plain() for item in now.items] == list(fresh.meeting.items)
         measured, kept = Salience.from_bytes(fresh.subjects.salience), View(self.meeting).salience
         assert (kept.terms, kept.top_terms()) == (measured.terms, measured.top_terms())
 

@@ -52,6 +52,7 @@ class Masking:
             for turn, spans in enumerate(names.speaker_mentions(meeting, remark, also)):
                 automatic[turn] += spans
         masks = self._lifted(automatic)
+        self.details = [list(own) for own in masks]  # each by itself, even inside a withheld remark
         whole = [revised.of_turns(turns[0], turns[-1]) for turns in self.withheld]
         for words in [range(len(revised.tokens))] if self.held else [*editors_masks(revised), *whole]:
             for turn, start, end in revised.spans(words):

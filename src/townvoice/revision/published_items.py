@@ -45,8 +45,11 @@ def publish_items(
 def _masked(
     meeting: Meeting, masks: Sequence[Sequence[Span]], masking: Masking, spoken: Spoken
 ) -> list[Item]:
+    if masking.held:
+        return [replace(item, number=None, title=None, evidence=None) for item in meeting.items]
     items = []
-    for item in agenda.masked(meeting, masks).items:
+    spans = [[*own, *details] for own, details in zip(masks, masking.details, strict=True)]
+    for item in agenda.masked(meeting, spans).items:
         turns = masking.revised.turns_of(spoken.extent(item.words))
         # A title that an agenda or an editor wrote has no place in the talk, and so no masks of its own.
         is_written = item.title and item.title_words is None
