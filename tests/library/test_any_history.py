@@ -248,11 +248,18 @@ class History(RuleBasedStateMachine):
             [getattr(remark, field) for remark in view.remarks for field in fields],
             [sentence.text for sentence in view.sentences],
             view.salience.terms,
-            [(item.title, item.evidence, item.nameless_title, item.nameless_evidence) for item in view.items],
+            [(item.evidence, item.nameless_evidence) for item in view.items],
+            [(item.title, item.nameless_title) for item in view.items if item.original["title_words"]],
         ]
         for secret in (word for id in self.in_force() for word in self.secrets.get(id, ())):
             assert not re.search(rf"\b{secret}\b", str(public).lower())
             assert self.meeting not in [hit.meeting for hit in search(secret, limit=999).hits]
+
+    @invariant()
+    def redacted_words_reach_no_title_that_an_editor_typed(self):
+        titles = str(list(self.meeting.items.values_list("title", "nameless_title"))).lower()
+        for entry in self.meeting.corrections.filter(action="redact", undone_at=None):
+            assert [word for word in self.secrets[entry.pk] if re.search(rf"\b{word}\b", titles)] == []
 
     @invariant()
     def a_verified_quote_is_what_was_verified(self):
