@@ -40,19 +40,20 @@ def test_no_decision_leaves_no_count_or_evidence():
 
 def test_cutting_an_item_gives_each_half_its_own_decision_and_joining_undoes_it():
     meeting = council(("business", POOL, CARRIED, KENNEL, CARRIED))
-    cut = ItemPin(Talk(meeting).turn_starts[3], "start", "begins")
+    whole = meeting.items[1].words
+    cut = ItemPin(Talk(meeting).turn_starts[3], "end", whole.stop)
     halves = recap_meeting(meeting, pins=[cut])
     assert [(item.number, item.outcome) for item in halves.items[1:3]] == [
         ("4", "approved"),
         ("5", "approved"),
     ]
     assert "start" in halves.items[2].checked
-    assert len(recap_meeting(halves, pins=[cut, replace(cut, value="continues")]).items) == 3
+    assert len(recap_meeting(halves, pins=[cut, replace(cut, word=whole.start)]).items) == 3
 
 
 def test_a_start_near_the_models_moves_it():
     word = MEETING.items[3].words.start + 3
-    items = recap_meeting(MEETING, pins=[ItemPin(word, "start", "begins")]).items
+    items = recap_meeting(MEETING, pins=[ItemPin(word, "end", MEETING.items[3].words.stop)]).items
     assert len(items) == len(MEETING.items) and items[3].words.start == items[2].words.stop == word
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from townvoice import agenda
+from townvoice import agenda, names
 from townvoice.meeting import Item, Meeting
-from townvoice.privacy import writing
+from townvoice.privacy import withhold, writing
 from townvoice.revision.masking import Masking
 from townvoice.revision.spoken import Spoken
 from townvoice.spans import Span
@@ -31,14 +31,16 @@ def publish_items(
         return []
     revised, meeting = masking.revised, replace(masking.meeting, remarks=())
     shown, nameless = (_masked(meeting, masks, masking, spoken) for masks in (masking.masks, bulk_masks))
+    known = [each for remark in masking.meeting.remarks for each in (remark.name, remark.speaker)]
     published = []
     for item, bulk in zip(shown, nameless, strict=True):
         extent = spoken.extent(item.words)
         turn, offset, _ = revised.spans(extent[:1])[0]
         first, last = revised.places[extent[0]][0], revised.places[extent[-1]][0]
-        published.append(
-            PublishedItem(item, bulk.title, bulk.evidence, turn, offset, first, last, masking.held)
-        )
+        title = bulk.title
+        if title and not bulk.title_words:  # such as the agenda's "Communication from Nora Quill"
+            title = withhold(title, names.known_name_spans(title, known))
+        published.append(PublishedItem(item, title, bulk.evidence, turn, offset, first, last, masking.held))
     return published
 
 
