@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 
 from townvoice.meeting import Meeting
+from townvoice.people import people_in
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,10 +25,12 @@ class Tally:
 def tally(meeting: Meeting, people: Sequence[Hashable] | None = None) -> list[Tally]:
     """Return a tally for each of the meeting's items, in which a person counts once.
 
-    `people` has a key for each remark, and remarks with equal keys are one person's. By default those are the
-    remarks whose speakers gave the same full name. Someone who took two different sides counts as mixed.
+    `people` has a key for each remark, and remarks with equal keys are one person's. By default they come
+    from `people.people_in`. Someone who took two different sides counts as mixed.
     """
-    people = people or [person_named(remark.name) or at for at, remark in enumerate(meeting.remarks)]
+    people = people or people_in(
+        [(str(at), each.name, each.speaker) for at, each in enumerate(meeting.remarks)]
+    )
     spoken = list(zip(people, meeting.remarks, strict=True))
     return [
         tally_of((person, remark.stance) for person, remark in spoken if remark.item == at)
@@ -42,12 +45,6 @@ def tally_of(remarks: Iterable[tuple[Hashable, str]]) -> Tally:
         sides[person] |= {side} - {"none", "unclear"}
     count = Counter(map(_side_of_person, sides.values()))
     return Tally(count["for"], count["against"], count["mixed"], count["unclear"])
-
-
-def person_named(name: str | None) -> tuple[str, str] | None:
-    """Return a key for a full name. A first name alone does not show that two speakers are one person."""
-    parts = (name or "").casefold().split()
-    return (parts[0], parts[-1]) if len(parts) > 1 else None
 
 
 def _side_of_person(sides: set[str]) -> str:

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from townvoice.editing.views import adding, correcting, following, items, labelling, managing
+from townvoice.editing.views import adding, correcting, following, items, labelling, managing, speakers
 
 app_name = "editing"
 urlpatterns = [
@@ -15,6 +15,10 @@ urlpatterns = [
     path("meetings/<slug:key>/make-meeting/", managing.make_meeting, name="make_meeting"),
     path("meetings/<slug:key>/remove/", managing.remove, name="remove"),
     path("fixes/<int:id>/undo/", correcting.undo, name="undo"),
+    path("speakers/", speakers.speakers, name="speakers"),
+    path("speakers/undo/<int:id>/", speakers.undo, name="undo_person"),
+    path("speakers/<str:slug>/decide/", speakers.decide, name="decide_person"),
+    path("speakers/<str:slug>/<slug:key>/", speakers.person, name="speaker"),
     path("labels/", labelling.overview, name="agreement"),
     path("labels/<slug:key>/", labelling.label, name="label"),
     path("labels/<slug:key>/agreement/", labelling.comparison, name="comparison"),

@@ -42,7 +42,7 @@ def set_label(
 
 def set_name(remark: Remark, name: str, *, author: str = "") -> Correction:
     """Give the name of a remark's speaker. An empty name takes the name off."""
-    return _about_remark(remark, "name", _short(name), author)
+    return _about_remark(remark, "name", checked_name(name), author)
 
 
 def set_topic(remark: Remark, topic: str, *further: str, author: str = "") -> Correction:
@@ -102,7 +102,9 @@ def redact(meeting: Meeting, *spans: TurnSpan, author: str = "") -> Correction:
 
 def redact_everywhere(meeting: Meeting, words: str, *, author: str = "") -> Correction:
     """Hide those words wherever the meeting has them: in its speech, its names and its speakers' labels."""
-    return add_fix(meeting, author, lambda stored: making.redact_everywhere(stored.revised, _short(words)))
+    return add_fix(
+        meeting, author, lambda stored: making.redact_everywhere(stored.revised, checked_name(words))
+    )
 
 
 def unmask(meeting: Meeting, span: TurnSpan, *, author: str = "") -> Correction:
@@ -131,7 +133,7 @@ def fix_words(meeting: Meeting, turn: int, text: str, *, author: str = "") -> Co
 def split(meeting: Meeting, turn: int, offset: int, *, speaker: str = "", author: str = "") -> Correction:
     """Start a new turn at the word that holds or follows `offset`. Its speaker is unknown unless given."""
     return add_fix(
-        meeting, author, lambda stored: making.split(stored.revised, turn, offset, _short(speaker))
+        meeting, author, lambda stored: making.split(stored.revised, turn, offset, checked_name(speaker))
     )
 
 
@@ -183,7 +185,8 @@ def _about_remark(remark: Remark, action: str, value: str, author: str) -> Corre
     )
 
 
-def _short(name: str) -> str:
+def checked_name(name: str) -> str:
+    """Return a typed name with single spaces, or refuse one that is too long."""
     if len(name) > LONGEST_NAME:
         raise TownVoiceError(f"A name has at most {LONGEST_NAME} characters.")
     return " ".join(name.split())

@@ -20,6 +20,7 @@ from townvoice.library.folder import BUSY_SECONDS, current_library, open_library
 # The apps above this one are named, never imported. Jobs are JSON, so the file can run nothing else.
 JOBS = {
     "upload": "townvoice.editing.analysing.analyse_upload",
+    "people": "townvoice.library.people.suggest_people",
     "rising": "townvoice.web.rising.refresh",
     "sync": "townvoice.editing.syncing.sync_source",
 }

@@ -168,7 +168,7 @@ def topic_records(filters: Filters = ANY, *, with_text: bool = False) -> list[Re
             "id", "town__name", "date", "key", "body"
         )
     }
-    columns = ("topic", "name", "speaker", *(["text"] if with_text else []))
+    columns = ("topic", "name", "speaker", "person", *(["text"] if with_text else []))
     rows = remarks(filters).exclude(topic=None).order_by().values("meeting_id", *columns)
     return [Record(**place, **row) for row in rows if (place := places.get(row.pop("meeting_id")))]
 

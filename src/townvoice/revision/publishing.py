@@ -31,6 +31,7 @@ class PublishedRemark:
     withheld: bool
     verified: bool
     corrected: bool
+    name_is_typed: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +56,7 @@ def publish(meeting: Meeting, revised: Revised, found: privacy.Masks) -> Publish
         for fix, at in fixed_remarks(meeting, revised, "verify")
         if fix.seen == quote_digest(meeting.remarks[at].text, meeting.remarks[at].name)
     }
+    typed_names = {at for _, at in fixed_remarks(meeting, revised, "name")}
     corrected = [
         revised.positions(passage)
         for fix in of_action(revised.fixes, *CORRECTING)
@@ -84,6 +86,7 @@ def publish(meeting: Meeting, revised: Revised, found: privacy.Masks) -> Publish
                 withheld=withheld,
                 verified=at in verified,
                 corrected=any(overlap(words, extent) for words in corrected),
+                name_is_typed=at in typed_names,
             )
         )
     checked = any(not fix.lost for fix in of_action(revised.fixes, "check"))

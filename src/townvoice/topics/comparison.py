@@ -23,6 +23,7 @@ class Record:
     speaker: str | None = None
     text: str = ""
     body: str = ""  # such as "Planning Commission"
+    person: str = ""  # a library's key for who made it
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,13 +78,15 @@ def shares(records: Iterable[Record], by: str = "town") -> list[Share]:
 def with_people(records: Iterable[Record]) -> Iterator[tuple[Hashable, Record]]:
     """Each record with who made it.
 
-    A name follows a person through a town's meetings, and a speaker label holds for one meeting. A remark
-    with neither counts as a person of its own.
+    A library knows its people. Otherwise a name follows a person through a town's meetings, and a speaker
+    label holds for one meeting. A remark with neither counts as a person of its own.
     """
     records = list(records)
     named = {_voice(record): record.name for record in records if record.name and record.speaker}
     for number, record in enumerate(records):
-        if name := record.name or named.get(_voice(record)):
+        if record.person:
+            yield (record.town, record.person), record
+        elif name := record.name or named.get(_voice(record)):
             yield (record.town, "".join(filter(str.isalnum, name.casefold()))), record
         else:
             yield (_voice(record) if record.speaker else number), record

@@ -20,6 +20,7 @@ from townvoice.library.damage import check_whole
 from townvoice.library.export.items import ITEM_COLUMNS, item_rows
 from townvoice.library.export.records import (
     MEETING_COLUMNS,
+    PERSON_COLUMNS,
     REMARK_COLUMNS,
     Columns,
     Row,
@@ -53,9 +54,10 @@ def export(
     library = current_library()
     connection.ensure_connection()
     check_whole(connection.connection, library.database)
+    remark_columns = REMARK_COLUMNS | PERSON_COLUMNS if names else REMARK_COLUMNS
     tables: dict[str, tuple[Columns, Callable[[], Iterator[Row]]]] = {
         "meetings": (MEETING_COLUMNS, lambda: meeting_rows(filters)),
-        "remarks": (REMARK_COLUMNS, lambda: remark_rows(filters, names=names)),
+        "remarks": (remark_columns, lambda: remark_rows(filters, names=names)),
         "items": (ITEM_COLUMNS, lambda: item_rows(filters, names=names)),
     }
     for leftover in target.glob(".export-*"):  # a killed export of release 0.1 left these, perhaps with names

@@ -51,6 +51,10 @@ REMARK_COLUMNS: Columns = {
     ),
     "stance_checked": ("boolean", "A person checked the stance."),
 }
+# Only beside names: a remark's id leads to its page, so this would name every other remark of that person.
+PERSON_COLUMNS: Columns = {
+    "person_id": ("string", "The same for all of one person's remarks in a town, and in later exports."),
+}
 MEETING_COLUMNS: Columns = {
     "id": ("string", "Stays the same through corrections and re-analysis."),
     **PLACE,
@@ -109,7 +113,10 @@ def remark_rows(filters: Filters = ANY, *, names: bool = False) -> Iterator[Row]
         voices = {speaker: f"Speaker {number}" for number, speaker in enumerate(speakers, 1)}
         for remark in remarks:
             row = remark_row(remark, names=names)
-            yield row if names else row | {"speaker": voices.get(remark.speaker or "")}
+            if names:
+                yield row | {"person_id": remark.person_id}
+            else:
+                yield row | {"speaker": voices.get(remark.speaker or "")}
 
 
 def remark_row(remark: Remark, *, names: bool = False) -> Row:

@@ -10,8 +10,10 @@ from townvoice.library.models.meetings import (
     Status,
     Town,
     Transcript,
+    remarks_changed,
     transcript_replaced,
 )
+from townvoice.library.models.people import PersonDecision, PersonSuggestions
 from townvoice.library.models.speech import Remark, Turn
 
 __all__ = [
@@ -21,6 +23,8 @@ __all__ = [
     "Item",
     "Labelling",
     "Meeting",
+    "PersonDecision",
+    "PersonSuggestions",
     "Remark",
     "Sketch",
     "Source",
@@ -28,5 +32,6 @@ __all__ = [
     "Town",
     "Transcript",
     "Turn",
+    "remarks_changed",
     "transcript_replaced",
 ]

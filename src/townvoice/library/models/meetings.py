@@ -15,6 +15,8 @@ STALE_AFTER = datetime.timedelta(days=7)
 # Sent inside the transaction, with the `meeting` and `carry`, which gives a `Passage` in the new transcript
 # or None. A receiver moves what it has attached to the words, and returns a line for each that it could not.
 transcript_replaced = Signal()
+# Sent inside the transaction, with the `meeting`, once its remarks and items are stored, moved or deleted.
+remarks_changed = Signal()
 
 
 class Town(models.Model):

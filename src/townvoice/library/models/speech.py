@@ -84,6 +84,8 @@ class Remark(models.Model):
     speaker = models.TextField(null=True)
     name = models.TextField(null=True)
     original_name = models.TextField(null=True)  # even if it is hidden: for editors only
+    name_is_typed = models.BooleanField(default=False)  # an editor gave this remark its name
+    person = models.TextField(default="", db_index=True)  # who made it, within its town: never published
     confidence = models.FloatField()
     topic = models.TextField(null=True)  # the main one
     second_topic = models.TextField(null=True)
@@ -116,7 +118,7 @@ class Remark(models.Model):
         indexes = [
             # Covers the counts and filters by topic, which then never read a remark's words.
             models.Index(
-                fields=["withheld", *plain.TOPIC_RANKS, "meeting", "name", "speaker", "key"],
+                fields=["withheld", *plain.TOPIC_RANKS, "meeting", "name", "speaker", "person", "key"],
                 name="remark_topics",
             ),
             models.Index(fields=["verified", "confidence"], name="remark_review"),
@@ -128,6 +130,11 @@ class Remark(models.Model):
     def agenda_item(self) -> Item | None:
         """The item that it is about or, if there is none, the one during which it was made."""
         return self.item or self.spoken_in
+
+    @property
+    def person_id(self) -> str | None:
+        """Who made it, for an export with names. It is None where it would give a hidden name away."""
+        return None if self.original_name and not self.name else f"{self.meeting.town.slug}-{self.person}"
 
     @property
     def stance_verified(self) -> bool:

@@ -10,7 +10,7 @@ from townvoice.library.store.ids import kept_ids
 from townvoice.revision.publishing import PublishedRemark
 
 PUBLISHED = ("original_name", "nameless_text", "nameless_gist", "first_word", "last_word", "stance_start")
-MARKS = ("withheld", "verified", "corrected")
+MARKS = ("withheld", "verified", "corrected", "name_is_typed")
 
 
 def remark_rows(

@@ -12,11 +12,12 @@ from townvoice import meeting as plain
 from townvoice.agenda import Agenda
 from townvoice.library.analysing.preparing import Prepared
 from townvoice.library.analysing.sketching import fingerprint, sketch
-from townvoice.library.models import Item, Meeting, Remark, Sketch, Status, Transcript, Turn
+from townvoice.library.models import Item, Meeting, Remark, Sketch, Status, Transcript, Turn, remarks_changed
 from townvoice.library.search.indexing import clear_index, meeting_keys, word_count, write_index
 from townvoice.library.store.blobs import pack_agenda, pack_original
 from townvoice.library.store.in_place import columns, write_rows
 from townvoice.library.store.items import item_rows
+from townvoice.library.store.people import register_of, set_people
 from townvoice.library.store.relating import index_related
 from townvoice.library.store.remarks import remark_rows
 from townvoice.library.store.results import forget_results, keep_results
@@ -46,6 +47,7 @@ def store(meeting: Meeting, prepared: Prepared, *, afresh: bool = False) -> None
     old_items = list(Item.everything.filter(meeting=meeting))
     items = item_rows(meeting, prepared, old_items)
     remarks = remark_rows(meeting, prepared.published.remarks, items, old_remarks)
+    set_people(remarks, register_of(meeting.town_id))
     set_tallies(items, remarks)
     turns = _turn_rows(meeting, prepared, remarks)
     for turn, old in zip(turns, old_turns, strict=False):
@@ -63,6 +65,7 @@ def store(meeting: Meeting, prepared: Prepared, *, afresh: bool = False) -> None
         if subjects.passages:
             transaction.on_commit(partial(_relate, meeting, subjects.passages))
     _summarise(meeting, prepared)
+    remarks_changed.send(Meeting, meeting=meeting)
     transaction.on_commit(partial(keep_results, meeting.key, prepared.results, only=afresh))
 
 
@@ -87,6 +90,7 @@ def clear(meeting: Meeting) -> None:
     Remark.everything.filter(meeting=meeting).delete()
     Item.everything.filter(meeting=meeting).delete()
     Sketch.objects.filter(meeting=meeting).delete()
+    remarks_changed.send(Meeting, meeting=meeting)
     transaction.on_commit(partial(forget_results, meeting.key))
 
 

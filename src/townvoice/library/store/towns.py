@@ -1,5 +1,6 @@
 """Towns, however their names are typed."""
 
+from django.db import models
 from django.utils.text import slugify
 
 from townvoice.errors import TownVoiceError
@@ -69,6 +70,13 @@ class TownNames:
         check_same_place(known, code, place_code)
         self._towns[town_slug(name)] = known, code or place_code
         return name
+
+
+def pass_on_decisions(old: Town, new: Town) -> None:
+    """Move to a town's new name whatever any app would lose with the old one, such as editors' stories."""
+    for link in Town._meta.related_objects:
+        if link.one_to_many and link.on_delete is models.CASCADE:
+            link.field.model._base_manager.filter(**{link.field.name: old}).update(**{link.field.name: new})
 
 
 def forget_empty_towns() -> None:

@@ -4,9 +4,10 @@ import datetime
 from copy import copy
 
 from townvoice.errors import TownVoiceError
-from townvoice.library.models import Meeting
+from townvoice.library.models import Meeting, Town, remarks_changed
+from townvoice.library.store.people import register_of, update_people
 from townvoice.library.store.rows import redate
-from townvoice.library.store.towns import ensure_town, forget_empty_towns
+from townvoice.library.store.towns import ensure_town, forget_empty_towns, pass_on_decisions
 from townvoice.library.store.transactions import writing
 from townvoice.sources import is_web_url
 
@@ -37,4 +38,18 @@ def edit(
         meeting.save()
         if meeting.date != was.date:
             redate(meeting, was)
+        if meeting.town_id != was.town_id:
+            _settle_in_town(meeting, was.town)
         forget_empty_towns()
+
+
+def _settle_in_town(meeting: Meeting, old: Town) -> None:
+    """Give a moved meeting its new town's people and stories. If it was the last, the town was renamed."""
+    moved = [meeting]
+    if not old.meetings.exists():
+        pass_on_decisions(old, meeting.town)
+        moved = list(meeting.town.meetings.all())
+    update_people([each.pk for each in moved], register_of(meeting.town_id))
+    for each in moved:
+        remarks_changed.send(Meeting, meeting=each)
+    meeting.refresh_from_db()
