@@ -1,0 +1,73 @@
+"""Proposes a town's stories from its remarks and items."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+
+from townvoice.storylines.grouping import cohesion, likeness_of, usual_cohesion
+from townvoice.storylines.joining import Members, Said, members_of
+from townvoice.storylines.naming import FEWEST_PEOPLE, terms_of_groups
+from townvoice.storylines.vocabulary import shared_phrases
+
+MOST_REMARKS = 3_000  # the last that are given; comparing every pair of these takes a few seconds
+MOST_STORIES = 30
+LEAST_EVIDENCE = 0.1  # how much more alike than usual its remarks are, times the root of their number
+PART_OF = 0.5  # a proposal with more than this share of its remarks in other stories is only a part of those
+
+
+@dataclass(frozen=True, slots=True)
+class Proposal:
+    terms: tuple[str, ...]  # the first is its name
+    members: Members
+    people: int
+    meetings: int
+
+    @property
+    def name(self) -> str:
+        return capitalised(self.terms[0])
+
+
+def capitalised(term: str) -> str:
+    return term[:1].upper() + term[1:]
+
+
+def propose(
+    remarks: Sequence[Said], items: Sequence[Said] = (), *, town: str = "", known: Collection[str] = ()
+) -> list[Proposal]:
+    """Return the stories in one town's remarks, which are given oldest first. The most spoken of comes first.
+
+    `known` has the ids of the remarks in stories that an editor has kept or dismissed, so that those are not
+    proposed again.
+    """
+    candidates = sorted(_candidates(remarks[-MOST_REMARKS:], items, town), key=lambda scored: -scored[0])
+    taken = set(known)
+    proposals: list[Proposal] = []
+    for _, proposal in candidates:
+        if not _is_part_of(proposal, taken):
+            own = set(proposal.members.remarks)
+            proposals = [*(each for each in proposals if not _is_part_of(each, own)), proposal]
+            taken |= own
+    return sorted(proposals[:MOST_STORIES], key=lambda proposal: -proposal.people)
+
+
+def _candidates(
+    remarks: Sequence[Said], items: Sequence[Said], town: str
+) -> Iterator[tuple[float, Proposal]]:
+    """Yield possible stories, which overlap. One scores by its people, their likeness and its name."""
+    phrases = shared_phrases(remarks, items, town).values()
+    if len(remarks) < FEWEST_PEOPLE or not any(len(phrase.words) <= 2 for phrase in phrases):
+        return
+    likeness, position = likeness_of(len(remarks), phrases), {each.id: at for at, each in enumerate(remarks)}
+    usual = usual_cohesion(likeness)
+    for chosen in dict.fromkeys(map(tuple, terms_of_groups(likeness, phrases))):
+        terms = tuple(phrase.spelling for phrase in chosen)
+        members = members_of(terms, remarks, items)
+        own = [position[id] for id in members.remarks]
+        people = len({remarks[at].person or at for at in own})
+        tightness = cohesion(likeness, own) - usual
+        if people >= FEWEST_PEOPLE and tightness * people**0.5 >= LEAST_EVIDENCE:
+            proposal = Proposal(terms, members, people, len({remarks[at].meeting for at in own}))
+            yield people**0.8 * tightness * (0.5 + chosen[0].name_likeness), proposal
+
+
+def _is_part_of(proposal: Proposal, remarks: set[str]) -> bool:
+    return len(remarks & proposal.members.remarks.keys()) > PART_OF * len(proposal.members.remarks)
