@@ -13,13 +13,14 @@ from pathlib import Path
 from benchmarks.corpus import Scorer
 from townvoice import read
 from townvoice.agenda import load_model, read_agenda, recap_meeting
+from townvoice.agenda.labelled import shared
 from townvoice.agenda.numerals import number_key
 from townvoice.agenda.subjects import terms
 from townvoice.folders import DOCUMENTS
 from townvoice.meeting import Item, Meeting
 from townvoice.remarks import find_remarks
 from training.folds import fold_of, folder_of, held_out
-from training.recap_labels import labels_of, shared
+from training.recap_labels import labels_of
 
 SHOWN = (
     "item start F1", "decision precision", "decision recall", "denied or postponed recall",

@@ -14,18 +14,31 @@ from townvoice.cli.output import Format, FormatOption, print_rows, say
 from townvoice.errors import TownVoiceError
 
 if TYPE_CHECKING:
+    from townvoice.agenda import RecapModel
+    from townvoice.agenda.labelled import Labels
     from townvoice.remarks import Labelled
 
 commands = typer.Typer()
 LABELLED_HELP = "Tables with label columns, transcripts with a .labels.json beside them, or folders of these."
+# What each of the recap's judges decides, in a user's words. The others are about sides.
+LEARNT = {
+    "start": "where items start", "title": "titles", "decides": "decisions", "outcome": "decisions",
+    "count": "vote counts", "link": "remarks' items",
+}  # fmt: skip
 
 
-def read_each(batch: Batch, inputs: Sequence[Path]) -> Iterator[Labelled]:
+def read_each(batch: Batch, inputs: Sequence[Path]) -> Iterator[tuple[Labelled, Labels | None]]:
+    """Yield each labelled meeting, with the labels of its items and sides if it has them."""
     from townvoice import remarks
-    from townvoice.remarks.labelled import transcript_of
+    from townvoice.agenda.labelled import read_labels
+    from townvoice.remarks.labelled import LABELS_SUFFIX, transcript_of
+
+    def read(path: Path) -> list[tuple[Labelled, Labels | None]]:
+        meetings, beside = remarks.read_labelled(path), path.with_name(path.name + LABELS_SUFFIX)
+        return [(each, read_labels(beside) if beside.is_file() else None) for each in meetings]
 
     # A shell pattern names both a transcript and its labels, which are one meeting.
-    return batch.each(remarks.read_labelled, dict.fromkeys(map(transcript_of, batch.files(inputs))))
+    return batch.each(read, dict.fromkeys(map(transcript_of, batch.files(inputs))))
 
 
 @commands.command()
@@ -38,7 +51,7 @@ def train(
         ),
     ] = None,
     checked: Annotated[
-        bool, typer.Option("--checked", help="Also learn from the library's checked meetings.")
+        bool, typer.Option("--checked", help="Also learn from what editors checked in the library.")
     ] = False,
     library: Annotated[
         Path | None, typer.Option("--library", metavar="DIR", help="That library. Implies --checked.")
@@ -54,7 +67,8 @@ def train(
     replace: Annotated[bool, typer.Option("--replace", help="Write over the model that is in DIR.")] = False,
 ) -> None:
     """Adapt the model to your own labelled meetings. Three already help."""
-    from townvoice import drafts, remarks
+    from townvoice import agenda, drafts, remarks
+    from townvoice.agenda.learning import adapt
     from townvoice.remarks.model import ABOUT
 
     in_library = None
@@ -71,20 +85,32 @@ def train(
     if not (output / ABOUT).exists() and output.exists() and (output.is_file() or any(output.iterdir())):
         raise TownVoiceError(f"{output}: this is in use for something else. Name a new or empty folder.")
     batch = Batch()
-    meetings = list(read_each(batch, inputs or []))
+    read = list(read_each(batch, inputs or []))
+    meetings, corrected = [each for each, _ in read], []
+    with_items = [(each.meeting, labels) for each, labels in read if labels]
     if in_library:
-        from townvoice.library.labelling import checked_meetings
+        from townvoice.library.labelling import checked_meetings, corrected_recaps
 
         meetings += map(remarks.Labelled.from_turns, checked_meetings())
-    if not meetings:
+        corrected += corrected_recaps()
+    if not meetings and not corrected:
         raise TownVoiceError(
             "There is no labelled meeting to learn from. Name some, or check some and add --checked."
         )
-    say(f"Learning from {len(meetings)} meeting{'s' * (len(meetings) > 1)}…")
-    trained = remarks.train(meetings, start=chosen_model(model, rules), encoder=encoder)
+    trained, first_recap = chosen_model(model, rules), agenda.load_model(model)
+    recap = first_recap
+    if meetings:
+        say(f"Learning from {len(meetings)} meeting{'s' * (len(meetings) > 1)}…")
+        trained = remarks.train(meetings, start=trained, encoder=encoder)
+    if count := len(corrected) + len(with_items):
+        say(f"Learning items, decisions and sides from {count} meeting{'s' * (count > 1)}…")
+        recap = adapt(first_recap, corrected, with_items, trained)
+        _report(first_recap, recap, required=not meetings)
     try:
         with drafts.replacing(output) as draft:
             trained.save(draft)
+            if recap.version != agenda.load_model().version:  # or else a later release's would not be used
+                recap.save(draft)
     except OSError as error:
         raise TownVoiceError(
             f"{output}: the model could not be written ({error.strerror}), so the folder is as it was. "
@@ -95,6 +121,16 @@ def train(
     else:
         say(f"Wrote the model. Use it with: townvoice extract --model {output} INPUT")
     batch.finish()
+
+
+def _report(before: RecapModel, after: RecapModel, *, required: bool) -> None:
+    """Say which parts of the recap had enough examples to learn from, or refuse if none did and one must."""
+    changed = [name for name, judge in after.judges.items() if judge is not before.judges.get(name)]
+    too_few = "There are too few corrected items and sides to learn from yet. Correct or verify about twenty."
+    if not changed and required:
+        raise TownVoiceError(too_few)
+    learnt = dict.fromkeys(LEARNT.get(name, "sides") for name in changed)
+    say(f"It learnt about {', '.join(learnt)}." if changed else too_few)
 
 
 @commands.command()
@@ -115,7 +151,7 @@ def evaluate(
         found = remarks.find_remarks(labelled.meeting, model=chosen, llm=llm)
         return [(found.name, name, each) for name, each in scores(labelled, found).items()]
 
-    results = list(batch.each(score, read_each(batch, inputs)))
+    results = list(batch.each(score, (each for each, _ in read_each(batch, inputs))))
     for name in dict.fromkeys(name for _, name, _ in results):
         own = [each for _, other, each in results if other == name]
         results += [("all", name, sum(own, Score()))] * (len(own) > 1)

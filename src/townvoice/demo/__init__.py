@@ -15,7 +15,6 @@ HERE = Path(__file__).parent
 MEETINGS = HERE / "meetings"
 SHOWPIECE = MEETINGS / "fable-creek_2026-12-08.csv"
 AGENDA = HERE / "documents" / "fable-creek_2026-12-08_agenda.txt"
-AGENDA_ITEMS = {"Opening": 0, "Open comment": 62, "Rent in mobile home parks": 245, "Water rates": 783}
 MARKER = "demo.txt"
 
 
@@ -52,21 +51,10 @@ def build(folder: Path) -> None:
     for outcome in add([*read_manifest(MEETINGS / "manifest.csv"), agenda]):
         if outcome.state == "failed":
             raise TownVoiceError(outcome.message)
-    _time_the_agenda()
     seed()
     if not people.has_owner():  # after that, it is the owner's choice
         people.set_sign_up(True)
     rising.refresh()
-
-
-def _time_the_agenda() -> None:
-    """As a town's portal would."""
-    from townvoice.library.models import Meeting
-
-    meeting = Meeting.objects.filter(title=SHOWPIECE.stem).first()
-    if meeting and not meeting.agenda.exists():
-        for position, (title, start) in enumerate(AGENDA_ITEMS.items()):
-            meeting.agenda.create(position=position, title=title, original=title, start=start)
 
 
 def open_demo_site(port: int | None = None) -> "Site":

@@ -9,13 +9,13 @@ from typing import Any
 
 from townvoice import meeting as plain
 from townvoice.errors import TownVoiceError
-from townvoice.library.models import Action, Labelling, Meeting, Status
+from townvoice.library.models import Action, Correction, Labelling, Meeting, Status
 from townvoice.library.store.blobs import unpack_original
 from townvoice.library.store.loading import load
 from townvoice.library.store.log import add_fix, set_undone
 from townvoice.library.store.transactions import writing
 from townvoice.revision import making
-from townvoice.revision.fixes import read_passage
+from townvoice.revision.fixes import RECAPPING, read_passage
 from townvoice.revision.places import END
 from townvoice.revision.revised import Revised
 from townvoice.revision.words import overlap
@@ -116,6 +116,21 @@ def checked_meetings() -> Iterator[plain.Meeting]:
             if not stored.turns[at].withheld
         ]
         yield replace(unpack_original(stored.transcript.original), name=str(meeting), turns=tuple(turns))
+
+
+def corrected_recaps() -> Iterator[plain.Meeting]:
+    """Yield each meeting in which editors have settled an item or a side, for the recap to learn from."""
+    fixed = Correction.objects.filter(action__in=RECAPPING, undone_at=None, lost=False).values("meeting")
+    for meeting in list(
+        Meeting.objects.filter(id__in=fixed, status=Status.ANALYSED, held=False).order_by("id")
+    ):
+        stored = load(meeting)
+        analysed = stored.earlier.meeting
+        remarks = (
+            replace(remark, checked=frozenset()) if row.withheld else remark
+            for remark, row in zip(analysed.remarks, stored.remarks, strict=True)
+        )
+        yield replace(analysed, segments=stored.material.original.segments, remarks=tuple(remarks))
 
 
 def _by_majority(turn: plain.Turn, ballots: list[tuple[str, str]], checked: bool) -> plain.Turn:

@@ -27,5 +27,5 @@ ItemOut: Any = make_dataclass(
 
 def row(request: HttpRequest, item: Item, *, names: bool) -> Row:
     """Without `names` the public speakers' names are masked, as in every bulk output."""
-    page = reverse("web:meeting", args=[item.meeting.key], query={"turn": item.first_turn})
+    page = reverse("web:item", args=[item.id])
     return item_row(item, names=names) | {"url": wording.full_url(request, page)}
