@@ -7,7 +7,7 @@ from datetime import date
 import pytest
 
 from tests.sources.portal import SOUND
-from townvoice.sources import NoRecordingError, captions, collect, item_at, ytdlp
+from townvoice.sources import NoRecordingError, captions, collect, ytdlp
 
 
 @pytest.fixture
@@ -55,8 +55,8 @@ def test_civicclerk_bookmarks_and_captions(portal, recorded, shared_data, tmp_pa
     clovis, emporia = (
         collect.fetch(collect.resolve(f"{portal.url}/v1/Events/{n}"), tmp_path) for n in (20, 585)
     )
-    assert (item_at(clovis.listing.agenda, 2800).start, clovis.path.read_bytes()) == (2791, SOUND)
-    assert (item_at(emporia.listing.agenda, 2800), emporia.path.read_bytes()) == (None, srt)
+    assert 2791 in [item.start for item in clovis.listing.agenda] and clovis.path.read_bytes() == SOUND
+    assert not any(item.start for item in emporia.listing.agenda) and emporia.path.read_bytes() == srt
 
 
 def test_legistar_without_video(portal, recorded, tmp_path):

@@ -3,7 +3,7 @@ from datetime import date
 
 import pytest
 
-from townvoice.sources import AgendaItem, item_at, play_link, titles, video
+from townvoice.sources import play_link, titles, video
 from townvoice.sources.dates import date_order, find_date, meeting_date
 from townvoice.sources.platforms import by_address
 
@@ -156,9 +156,3 @@ def test_both_tabs_of_a_channel_are_listed(tab):
 )
 def test_a_link_plays_from_a_second(url, link):
     assert play_link(url, 75.8) == link
-
-
-@pytest.mark.parametrize(("seconds", "title"), [(5, None), (None, None), (50, "Parks"), (95, "Budget")])
-def test_the_item_in_hand_goes_by_time(seconds, title):
-    item = item_at([AgendaItem("Budget", 90), AgendaItem("Unmarked"), AgendaItem("Parks", 10)], seconds)
-    assert (item and item.title) == title

@@ -1,6 +1,6 @@
 """Where meetings are published, to listings and downloads."""
 
-from townvoice.sources.listing import AgendaItem, Fetched, Listing, NoRecordingError, item_at
+from townvoice.sources.listing import AgendaItem, Fetched, Listing, NoRecordingError
 from townvoice.sources.playback import Player, is_web_url, play_link, player
 
 __all__ = [
@@ -10,7 +10,6 @@ __all__ = [
     "NoRecordingError",
     "Player",
     "is_web_url",
-    "item_at",
     "play_link",
     "player",
 ]

@@ -1,7 +1,6 @@
 """What a platform says about a meeting, and what comes of fetching it."""
 
 import datetime
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -52,11 +51,3 @@ class Fetched:
 
 class NoRecordingError(TownVoiceError):
     """The meeting is listed, but there is nothing to read or hear yet."""
-
-
-def item_at(agenda: Sequence[AgendaItem], seconds: float | None) -> AgendaItem | None:
-    """The item in hand at that time. Meetings often take their items out of order."""
-    begun = [
-        item for item in agenda if item.start is not None and seconds is not None and item.start <= seconds
-    ]
-    return max(reversed(begun), key=lambda item: item.start or 0, default=None)
