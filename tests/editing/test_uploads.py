@@ -8,6 +8,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from tests.accounts.people import as_person, text
 from tests.library.factories import write_transcript
+from tests.library.hearing import HEARING
 from townvoice.editing import analysing, uploads
 from townvoice.editing.models import Upload
 from townvoice.library import jobs
@@ -52,6 +53,17 @@ def test_a_file_is_added_once_and_not_kept(transcript):
     assert str(Meeting.objects.get()) == "Mythbury, Board, 2026-03-17"
     assert "already has this" in send("again.CSV", transcript.read_bytes())
     assert not [upload for upload in Upload.objects.all() if upload.folder.exists()]
+
+
+def test_an_agenda_is_sent_with_its_meeting(tmp_path):
+    words = write_transcript(tmp_path / "may.csv", HEARING).read_bytes()
+    assert "agenda.pdf" in send(
+        "may.csv", words, agenda=SimpleUploadedFile("agenda.pdf", b"%PDF-1.4 no more")
+    )
+    assert not Upload.objects.exists()
+    listed = b"4. Rezoning of the Pellingham factory (case Z-17)\n5. Use permit for a car wash\n"
+    assert "It is added." in send("may.csv", words, agenda=SimpleUploadedFile("agenda.txt", listed))
+    assert Meeting.objects.get().items.filter(title__contains="Z-17").exists()
 
 
 def test_a_broken_file_is_named_without_its_folder(library):

@@ -1,13 +1,17 @@
 import datetime
-from dataclasses import replace
+from dataclasses import astuple, replace
 
 import pytest
 
-from tests.library.factories import DAY, LINES, analysed, stored, with_line, write_transcript
+from tests.library.factories import DAY, LINES, analysed, segments, stored, write_transcript
+from tests.library.hearing import HEARING
 from townvoice import remarks
 from townvoice.errors import TownVoiceError
-from townvoice.library.adding import add
+from townvoice.library.adding import add, keep
 from townvoice.library.analysing import work
+from townvoice.library.analysing.agendas import listed_agenda
+from townvoice.library.analysing.settings import AnalysisSettings
+from townvoice.library.analysing.work import Reading, analyse
 from townvoice.library.entries import Entry, find_entries, typed_date
 from townvoice.library.export.records import meeting_rows
 from townvoice.library.models import Meeting, Remark, Source, Town
@@ -181,18 +185,15 @@ def test_a_listing_of_words_already_had_lends_its_link(library, portal):
     assert Remark.objects.count() == 2
 
 
-def test_remarks_are_tied_to_timed_agenda_items(library):
-    second = analysed().prepared.meeting.remarks[1].start
-    agenda = (
-        AgendaItem("Safety", 0),
-        AgendaItem("Untimed"),
-        AgendaItem("Rents (call 555-867-5309)", second - 1),
-    )
-    meeting = stored(with_line("Good night."), input=replace(LISTING, agenda=agenda))
-    assert [remark.agenda_item.title for remark in meeting.remarks.all()] == [
-        "Safety",
-        "Rents (call [withheld])",
-    ]
+def test_items_take_a_portals_times_and_titles(library):
+    times = [round(line.start, 1) for line in segments(HEARING)]
+    listed = (AgendaItem("4. Rezoning (call 555-867-5309)", times[2]), AgendaItem("5. Car wash", times[12]))
+    reading = Reading(analysed(HEARING).reading.original, agenda=listed_agenda(map(astuple, listed)))
+    entry = Entry(replace(LISTING, agenda=listed), "Fable Creek")
+    meeting = keep(entry, analyse(reading, AnalysisSettings.of(library)), LISTING.id).meeting
+    found = {item.number: (item.title, item.start) for item in meeting.items.all()}
+    assert (found["4"], found["5"]) == (("Rezoning (call [withheld])", times[2]), ("Car wash", times[12]))
+    assert {remark.agenda_item.number for remark in meeting.remarks.all()} == {"4"}
 
 
 @pytest.mark.parametrize(
