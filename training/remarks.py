@@ -17,7 +17,6 @@ from townvoice.remarks.fitting import ALL
 from townvoice.remarks.labelled import Labelled
 from townvoice.remarks.lessons import lesson_of, view_of
 from townvoice.remarks.model import BUNDLED, NETWORK, RULES, Model, read_rules
-from townvoice.remarks.pieces import cut
 from townvoice.remarks.rule_training import fit_rules
 from townvoice.remarks.rulebook import Rulebook
 from townvoice.remarks.span_training import View, fit_spans
@@ -33,34 +32,31 @@ from training.sources import Source, all_sources
 
 PLACES_PER_WORD = 6
 SEEDS = 2  # structure networks for each fold; the bundled one is the mean of them all
+LONGEST_REDONE = 20_000  # words
 WORD_SET_WEIGHT = 0.3
 
 
-def views_of(sources: Sequence[Source], rules: Rulebook) -> list[View]:
-    views = []
+def views_of(sources: Sequence[Source], rules: Rulebook) -> list[tuple[Source, View]]:
+    """Return each meeting as it is and, after them all, the shorter ones again as bare automatic captions."""
+    given, bare = [], []
     for source in sources:
         with held_out(source.fold):
-            views.append(view_of(source.labelled, rules.phrases, source.fold, source.weight))
-    return views
+            given.append(
+                (source, view := view_of(source.labelled, rules.phrases, source.fold, source.weight))
+            )
+            if len(view.pieces.words) < LONGEST_REDONE and view.pieces.sentence.mean() > 0.5 <= source.weight:
+                segments = as_captions(view.segments)
+                pieces, _ = read_pieces(segments, rules.phrases)
+                bare.append(
+                    (source, replace(view, segments=segments, pieces=pieces, weight=0.6 * view.weight))
+                )
+    return given + bare
 
 
 def vocabulary_of(sources: Sequence[Source], rules: Rulebook) -> Vocabulary:
     real = [source.labelled for source in sources if not source.fictional]
     texts = [(each.place, segment.text) for each in real for segment in each.meeting.segments]
     return Vocabulary.gather(texts, rules.phrases.words, PLACES_PER_WORD)
-
-
-def fit_lexical(
-    views: Sequence[View], vocabulary: Vocabulary, rules: Rulebook
-) -> tuple[dict[int, SpanModel], list[np.ndarray]]:
-    """Fit the scorer of pieces. A meeting that shows its changes of speaker also goes in as captions."""
-    bare = []
-    for number, view in enumerate(views):
-        if len(view.changes) * 500 > len(view.pieces.words):
-            segments = as_captions(view.segments, np.random.default_rng(number))
-            bare.append(replace(view, segments=segments, pieces=cut(segments, rules.phrases)))
-    models, answers = fit_spans([*views, *bare], vocabulary, None)
-    return models, answers[: len(views)]
 
 
 def sheets_of(
@@ -131,11 +127,11 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     data = parser.parse_args().data
     sources, rules = all_sources(data), read_rules(BUNDLED / RULES)
-    views, vocabulary = views_of(sources, rules), vocabulary_of(sources, rules)
-    spans, lexical = fit_lexical(views, vocabulary, rules)
-    fit_structure(list(sheets_of(sources, views, lexical, rules)))
+    viewed, views = zip(*views_of(sources, rules), strict=True)
+    spans, lexical = fit_spans(views, vocabulary := vocabulary_of(sources, rules), None)
+    fit_structure(list(sheets_of(viewed, views, lexical, rules)))
     draft = Model(vocabulary, spans[ALL], None, rules, plain_boundaries())
-    fit_later_stages(lessons_of(data, views, lexical, draft), spans, draft)
+    fit_later_stages(lessons_of(data, views[: len(sources)], lexical[: len(sources)], draft), spans, draft)
 
 
 if __name__ == "__main__":

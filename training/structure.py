@@ -17,9 +17,10 @@ from townvoice.remarks.structure import ANSWERS
 from training.encoder.targets import UNKNOWN, Example
 
 WIDTH, MEMORY = 80, 48
-CROP, BATCH, STEPS, RATE = 240, 16, 700, 5e-3
+CROP, BATCH, STEPS, RATE = 240, 16, 900, 6e-3
 ASKED = ANSWERS[len(POTENTIALS) :]  # learnt piece by piece, beside the chain
 IMPORTANCE = {"public": 0.3, "hearing": 0.3, "period": 0.1, "speaker_change": 0.3, "item_start": 1.0}
+DRIFT = 0.08  # scores run a little higher or lower in each town, and under each encoder
 TYPE_IMPORTANCE = 0.05
 # How often a group of columns is blanked, as a poorer file or another town's model would have it.
 BLANKED = {"speakers": 0.45, "marks": 0.35, "clock": 0.25, "lexical": 0.15, "phrases": 0.05}
@@ -129,7 +130,12 @@ def crops(sheets: Sequence[Sheet], random: np.random.Generator) -> Iterator[list
         for name, share in BLANKED.items():
             blank = random.random(BATCH) < share
             kept[np.ix_(blank, [0], np.isin(group, [name, "speakers"] if name == "marks" else [name]))] = 0
-        yield [torch.from_numpy(part) for part in (features[rows] * kept, allowed[rows], answers[rows])]
+        drift = random.normal(0, DRIFT, kept.shape).astype(np.float32) * np.isin(
+            group, ["encoder", "lexical"]
+        )
+        yield [
+            torch.from_numpy(part) for part in ((features[rows] + drift) * kept, allowed[rows], answers[rows])
+        ]
 
 
 def fit_network(sheets: Sequence[Sheet], seed: int) -> Network:

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from tests.remarks.factories import meeting, period
+from tests.remarks.factories import captions, meeting, period
 from townvoice import TownVoiceError, extract, load_model
 from townvoice.remarks.phrases import Phrases
 from townvoice.remarks.words import split_words
@@ -29,18 +29,30 @@ def test_phrases_are_found(listed, text, places):
     assert not rest.strip()
 
 
-def test_a_towns_own_phrases_change_the_kind(tmp_path):
-    source = meeting(
-        period(opening="The town moot is now in session.", closing="Thank you. The moot is over.")
-    )
+FORMS = pytest.mark.parametrize("form", [lambda source: source, captions], ids=["speakers", "captions"])
+
+
+@FORMS
+def test_a_towns_own_phrases_change_the_kind(tmp_path, form):
+    moot = period(opening="The town moot is now in session.", closing="Thank you. The moot is over.")
+    source = form(meeting(moot))
     model = with_added(tmp_path, "@HearingPhrase: town moot\n@HearingClosed: moot is over\n")
     assert {remark.kind for remark in extract(source)} == {"comment"}
     assert [remark.kind for remark in extract(source, model=model)] == ["hearing"] * 3
 
 
-def test_a_users_own_rule_takes_part(tmp_path):
+@FORMS
+def test_a_users_own_rule_takes_part(tmp_path, form):
     model = with_added(tmp_path, '@Flooding: creek\n100: Flooding(U) -> RemarkType(U, "other") ^2\n')
-    assert [remark.name for remark in extract(meeting(), model=model)] == ["Ines Varga", "Tom Okafor"]
+    assert [remark.name for remark in extract(form(meeting()), model=model)] == ["Ines Varga", "Tom Okafor"]
+
+
+@FORMS
+def test_a_users_rule_can_speak_of_items(tmp_path, form):
+    rule = '100: ItemType(I, "comment") & InItem(U, I) -> Section(U, "hearing") ^2\n'
+    assert [each.kind for each in extract(form(meeting()), model=with_added(tmp_path, rule))] == [
+        "hearing"
+    ] * 3
 
 
 @pytest.mark.parametrize(
@@ -49,7 +61,7 @@ def test_a_users_own_rule_takes_part(tmp_path):
 )
 def test_a_file_of_only_ones_own_lines_adds_to_the_rules(tmp_path, lines, count):
     (tmp_path / "mine.psl").write_text(lines)
-    assert len(extract(meeting(), model=load_model().with_rules(tmp_path / "mine.psl"))) == count
+    assert len(extract(meeting(), model=load_model().with_rules(str(tmp_path / "mine.psl")))) == count
 
 
 def test_a_broken_rule_is_reported_with_its_line(tmp_path):

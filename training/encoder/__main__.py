@@ -17,7 +17,7 @@ from training.folds import FOLDS, WORK, folder_of
 from training.sources import Source, all_sources
 
 # Steps and learning rate. The first round reads only real meetings, and the last has no fold left out.
-ROUNDS = {1: (1300, 2.5e-4), 2: (1700, 2e-4), 3: (2000, 1.5e-4)}
+ROUNDS = {1: (1300, 2.5e-4), 2: (1700, 2e-4), 3: (3400, 1.8e-4)}
 
 
 def trained(number: int, fold: int, start: Network, sources: Sequence[Source]) -> Network:

@@ -1,7 +1,6 @@
 """Fine-tuning on windows drawn mostly from where something happens."""
 
 import copy
-import re
 import time
 from collections.abc import Iterator, Sequence
 
@@ -10,6 +9,7 @@ import torch
 
 from townvoice.encoder.columns import COLUMNS, POSITIONS
 from townvoice.encoder.tokens import CLOSING, Tokenizer
+from training.captioning import without_punctuation
 from training.encoder.network import Network, vocabulary_file
 from training.encoder.targets import UNKNOWN, Example
 
@@ -27,7 +27,6 @@ IMPORTANCE = {
     "postponed": 1.5, "for": 0.7, "against": 0.7,
 }  # fmt: skip
 USUAL_IMPORTANCE = 0.3
-PUNCTUATION = re.compile(r"^\W+|\W+$")
 
 
 def interest(example: Example) -> np.ndarray:
@@ -47,7 +46,7 @@ def degraded(words: Sequence[str], example: Example, random: np.random.Generator
         )
     ]
     if random.random() < PLAIN_SHARE:
-        words = [PUNCTUATION.sub("", word) or word for word in words]
+        words = [without_punctuation(word) for word in words]
     return [word.lower() for word in words] if random.random() < PLAIN_SHARE / 2 else words
 
 

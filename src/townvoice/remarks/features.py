@@ -9,7 +9,7 @@ import numpy as np
 
 from townvoice.encoder import WordScores
 from townvoice.encoder.columns import POSITIONS
-from townvoice.meeting import Segment
+from townvoice.meeting import ITEM_TYPES, Segment
 from townvoice.remarks.arrays import (
     Floats,
     Integers,
@@ -26,6 +26,8 @@ from townvoice.remarks.spans import CUES
 
 EDGES = ("remark_start", "remark_end", "speaker_change", "sentence_start", "item_start")
 BRIEF = (*EDGES, "name", "private", "discussed", "decided", "item_number")
+# The encoder's other columns were taught only near a result or inside a remark, and mean nothing elsewhere.
+EVERYWHERE = (*BRIEF, *ITEM_TYPES, "public", "hearing", "call", "period", "hearing_item")
 ANNOUNCEMENTS = ("HearingPhrase", "HearingClosed", "CommentPhrase", "PeriodClosed", "Applicant", "Procedure")
 NEVER = 1e6  # words
 SECONDS_PER_WORD = 0.38
@@ -53,7 +55,7 @@ def encoder_columns(pieces: Pieces, scores: WordScores) -> list[Floats]:
     """The encoder's scores over the piece, at its first word, at their highest, and far around it."""
     firsts, odds = pieces.positions[:-1], np.clip(scores.table, -10, 10) / ODDS_SCALE
     columns = [
-        pieces.means(odds),
+        pieces.means(odds[:, [POSITIONS[name] for name in EVERYWHERE]]),
         odds[firsts][:, [POSITIONS[name] for name in EDGES]],
         np.maximum.reduceat(odds[:, [POSITIONS[name] for name in BRIEF]], firsts),
     ]
@@ -124,4 +126,8 @@ def speaker_columns(pieces: Pieces, speaker: Integers, public: Floats) -> list[F
     traits: list[Floats] = [np.ones(len(turns)), np.log1p(turns) - 1.5, np.log1p(spread) / 2 - 3]
     traits.append(2 * group_means(public, speaker, sizes) - 1)
     known = (speaker > 0) & (2 < speaker.max() < 0.9 * turns.sum())
-    return [trait[speaker] * known for trait in traits]
+    # Around an interruption, the same voice is heard on both sides of another.
+    run = np.cumsum(np.diff(speaker, prepend=-1) != 0, dtype=np.int64) - 1
+    voice = speaker[np.searchsorted(run, np.arange(run[-1] + 1))]
+    resumes = [1.0 * (shifted(voice, by) == shifted(voice, by + 2))[run] for by in (-2, -1, 0)]
+    return [column * known for column in (*(trait[speaker] for trait in traits), *resumes)]
