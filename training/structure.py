@@ -17,13 +17,13 @@ from townvoice.remarks.structure import ANSWERS
 from training.encoder.targets import UNKNOWN, Example
 
 WIDTH, MEMORY = 80, 48
-CROP, BATCH, STEPS, RATE = 240, 16, 900, 6e-3
+CROP, BATCH, STEPS, RATE = 160, 24, 800, 6e-3
 ASKED = ANSWERS[len(POTENTIALS) :]  # learnt piece by piece, beside the chain
-IMPORTANCE = {"public": 0.3, "hearing": 0.3, "period": 0.1, "speaker_change": 0.3, "item_start": 1.0}
-DRIFT = 0.08  # scores run a little higher or lower in each town, and under each encoder
+IMPORTANCE = {"public": 0.3, "hearing": 0.3, "period": 0.1, "speaker_change": 0.3, "item_start": 1.5}
+DRIFT = 0.15  # scores run a little higher or lower in each town, and under each encoder
 TYPE_IMPORTANCE = 0.05
 # How often a group of columns is blanked, as a poorer file or another town's model would have it.
-BLANKED = {"speakers": 0.45, "marks": 0.35, "clock": 0.25, "lexical": 0.15, "phrases": 0.05}
+BLANKED = {"speakers": 0.45, "marks": 0.35, "clock": 0.25, "lexical": 0.2, "phrases": 0.3, "encoder": 0.12}
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ def sheet_of(view: View, example: Example, features: Mapping[str, np.ndarray]) -
 class Network(nn.Module):
     def __init__(self, columns: int) -> None:
         super().__init__()
-        self.read = nn.Sequential(nn.Dropout(0.08), nn.Linear(columns, WIDTH), nn.ReLU())
+        self.read = nn.Sequential(nn.Dropout(0.12), nn.Linear(columns, WIDTH), nn.ReLU())
         self.remember = nn.LSTM(WIDTH, MEMORY, num_layers=2, batch_first=True, bidirectional=True)
         self.answer = nn.Sequential(nn.Dropout(0.15), nn.Linear(WIDTH + 2 * MEMORY, len(ANSWERS)))
         self.shortcut = nn.Linear(columns, len(ANSWERS))

@@ -10,7 +10,7 @@ from townvoice.remarks.structure import Structure
 
 SLACK = 45  # words over which the chance of one start may be spread
 SURE_OF_ITS_PLACE = 0.6  # a piece with this much of the chance needs none of its neighbours'
-LEAST_CHANCE = 0.42
+LEAST_CHANCE = 0.4
 
 
 def item_starts(structure: Structure) -> list[int]:

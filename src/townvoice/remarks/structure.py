@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 
 ANSWERS = (*POTENTIALS, "public", "hearing", "period", "speaker_change", "item_start", *ITEM_TYPES)
 LEAST_BREAK_ODDS = {"sentence_start": 0.0, "remark_start": -2.0, "remark_end": -2.0, "item_start": -1.5}
+MODESTY = 0.85  # the network is a little too sure of itself in a town that it has not seen
 _session = cache(open_network)
 
 
@@ -100,4 +101,6 @@ def find_structure(segments: Sequence[Segment], model: Model, lexical: Floats | 
 
 def plain_boundaries() -> Floats:
     """Return the chain's weights before any town has trained it."""
-    return np.pad(plain_weights(), ((0, len(QUESTIONS)), (0, 0)))
+    weights = plain_weights()
+    weights[1:] *= MODESTY
+    return np.pad(weights, ((0, len(QUESTIONS)), (0, 0)))
