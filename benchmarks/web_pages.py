@@ -25,10 +25,11 @@ QUERIES = [
 
 def pages(chance: random.Random) -> dict[str, Callable[[], str]]:
     """For each kind of page, a function that picks one from the open library."""
-    from townvoice.library.models import Meeting, Remark, Status, Town
+    from townvoice.library.models import Item, Meeting, Remark, Status, Town
 
     meetings = list(Meeting.objects.filter(status=Status.ANALYSED).values_list("key", flat=True))
     remarks = list(Remark.objects.order_by().values_list("id", flat=True))
+    items = list(Item.objects.order_by().values_list("id", flat=True))
     topics = list(Remark.objects.order_by().exclude(topic=None).values_list("topic", flat=True).distinct())
     towns = list(Town.objects.values_list("slug", flat=True))
     pick = chance.choice
@@ -38,6 +39,9 @@ def pages(chance: random.Random) -> dict[str, Callable[[], str]]:
 
     return {
         "front page": lambda: "/",
+        "town": lambda: f"/towns/{pick(towns)}/?page={pick([1, 1, 2, 3])}",
+        "feed of recaps": lambda: pick(["/recaps.atom", f"/towns/{pick(towns)}/recaps.atom"]),
+        "item": lambda: f"/items/{pick(items)}/",
         "topics": lambda: pick(["/topics/", f"/topics/?town={pick(towns)}"]),
         "meetings": lambda: pick(["/meetings/", f"/meetings/?town={pick(towns)}", "/meetings/?page=30"]),
         "search remarks": lambda: asking("/search/"),
@@ -59,6 +63,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("library", type=Path)
     parser.add_argument("--requests", type=int, default=40, help="for each kind of page")
+    parser.add_argument("--only", nargs="+", metavar="KIND", help="such as item or 'front page'")
     options = parser.parse_args()
     open_library(options.library, create=False)
     from townvoice.web import rising
@@ -71,6 +76,8 @@ def main() -> None:
         process = psutil.Process(server.pid)
         print(f"{'ms':20}{'wall p50':>10}{'wall p95':>10}{'CPU p50':>10}{'CPU p95':>10}")
         for name, choose in pages(random.Random(0)).items():
+            if options.only and name not in options.only:
+                continue
             times = []
             for _ in range(options.requests):
                 wall, cpu = time.perf_counter(), sum(process.cpu_times()[:2])
