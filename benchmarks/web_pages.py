@@ -42,6 +42,7 @@ def pages(chance: random.Random) -> dict[str, Callable[[], str]]:
         "town": lambda: f"/towns/{pick(towns)}/?page={pick([1, 1, 2, 3])}",
         "feed of recaps": lambda: pick(["/recaps.atom", f"/towns/{pick(towns)}/recaps.atom"]),
         "item": lambda: f"/items/{pick(items)}/",
+        "decisions": lambda: pick(["/items/", f"/items/?town={pick(towns)}", asking("/items/")]),
         "topics": lambda: pick(["/topics/", f"/topics/?town={pick(towns)}"]),
         "meetings": lambda: pick(["/meetings/", f"/meetings/?town={pick(towns)}", "/meetings/?page=30"]),
         "search remarks": lambda: asking("/search/"),

@@ -11,7 +11,7 @@ def test_no_page_has_a_serious_fault(new_page, showpiece, viewport, scheme):
     for path in [
         *("/", "/search/?q=rent&scope=speech", "/topics/?town=fable-creek", "/meetings/", "/sources/"),
         *("/about/", "/api/", "/nowhere", f"/remarks/{showpiece.remarks.first().id}/"),
-        *("/towns/", "/towns/fable-creek/", f"/items/{showpiece.remarks.last().agenda_item.id}/"),
+        *("/items/", "/towns/", "/towns/fable-creek/", f"/items/{showpiece.remarks.last().agenda_item.id}/"),
         *(f"{meeting}related/?s=60", f"{meeting}?s=60"),
     ]:
         page.goto(path)

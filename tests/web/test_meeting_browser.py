@@ -6,6 +6,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect
 
+from tests.web.fixtures import DESKTOP, PHONE
 from townvoice import demo
 from townvoice.library.models import Meeting
 
@@ -77,6 +78,22 @@ def test_terms_zoom_vector_and_related_passages(page, showpiece):
     expect(lanes).to_have_text(["rent", "water main"])
     page.get_by_role("link", name="Whole meeting").click()
     expect(slider).to_have_attribute("max", last)
+
+
+@pytest.mark.parametrize("viewport", [DESKTOP, PHONE])
+def test_a_time_in_the_recap_leads_to_its_words_and_back_returns(new_page, showpiece, viewport):
+    page = new_page(viewport=viewport)
+    page.goto(f"/meetings/{showpiece.key}/")
+    expect(page.get_by_role("heading", level=1)).to_be_in_viewport()
+    for time in (page.locator(".begins a").last, page.locator(".begins a").first):
+        time.click()
+        expect(page.locator(".current")).to_have_id(f"s{time.get_attribute('data-sentence')}")
+        expect(page.locator(".current")).to_be_in_viewport()
+        page.go_back()
+        expect(time).to_be_in_viewport()
+    page.locator(".entry h3 a").last.click()
+    page.locator(".excerpt .when").last.click()
+    expect(page.locator(".current")).to_be_in_viewport()
 
 
 def test_jumping_to_the_transcripts_top_takes_the_chart_along(page, showpiece):

@@ -17,7 +17,7 @@ from townvoice.library import corrections
 from townvoice.library.models import Item, Meeting, Remark, Status
 from townvoice.web import matters, quotes
 
-PAGES = ("/", "/towns/fable-creek-zz/", "/towns/fable-creek-zz/recaps.atom", "/recaps.atom")
+PAGES = ("/", "/items/", "/towns/fable-creek-zz/", "/towns/fable-creek-zz/recaps.atom", "/recaps.atom")
 
 
 @pytest.fixture
@@ -150,6 +150,25 @@ def test_a_feed_of_recaps_names_no_resident(reader):
     )
     assert not re.search("Tobias|Wren|Odile|Farthing", entry.summary)
     assert len(feedparser.parse(body(reader.get("/recaps.atom"))).entries) == 2
+
+
+@pytest.mark.parametrize(
+    ("asked", "titles"),
+    [
+        ({}, ["Rezoning", "Permit"]),
+        ({"outcome": "denied"}, ["Permit"]),
+        ({"q": "opening"}, ["Opening"]),
+        ({"q": "factories", "outcome": "denied"}, []),
+    ],
+)
+def test_decisions_are_listed_and_searched(reader, hearing, asked, titles):
+    assert re.findall(r'href="/items/[^"]+/">(\w+)', body(reader.get("/items/", asked))) == titles
+
+
+def test_search_finds_remarks_by_item_and_side(reader, hearing):
+    page = words_of(body(reader.get("/search/", {"item": "marmalade", "stance": "against"})))
+    assert re.search("1 remark .*Odile Farthing.*Against : Rezoning", page)
+    assert reader.get("/items/", {"q": "word " * 40}).status_code == 400
 
 
 def test_more_meetings_take_no_more_queries(reader, hearing):

@@ -45,6 +45,10 @@ def test_from_what_is_rising_to_a_cited_quote(new_page):
 
 def test_a_meeting_can_be_browsed_without_javascript(new_page, showpiece):
     page = new_page(java_script_enabled=False)
+    page.goto(f"/meetings/{showpiece.key}/")
+    expect(page.get_by_role("heading", level=1)).to_be_in_viewport()
+    page.locator(".begins a").last.click()
+    expect(page.locator(".current")).to_be_in_viewport()
     page.goto(f"/meetings/{showpiece.key}/?t=600")
     expect(page.locator(".current")).to_be_in_viewport()
     page.get_by_label("Any other term").fill("Shelters")

@@ -16,7 +16,12 @@ from townvoice.web import rising
 def everything_published(client):
     """Every kind of page and reply that holds people's words."""
     paths = ["/", "/topics/", "/meetings/", "/api/rising", "/api/remarks?limit=200", "/search.atom"]
-    paths += ["/recaps.atom", "/towns/fable-creek/", *(f"/items/{item.id}/" for item in Item.objects.all())]
+    paths += [
+        "/recaps.atom",
+        "/items/",
+        "/towns/fable-creek/",
+        *(f"/items/{item.id}/" for item in Item.objects.all()),
+    ]
     paths += [f"/search.csv?scope={scope}" for scope in ("remarks", "speech")]
     for meeting in Meeting.objects.filter(date__gte="2026-11-01"):
         paths += [f"/meetings/{meeting.key}/", f"/api/meetings/{meeting.key}/salience"]

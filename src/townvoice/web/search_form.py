@@ -8,13 +8,14 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest
 
 from townvoice import topics
+from townvoice.agenda.writing import RESULTS
 from townvoice.errors import TownVoiceError
 from townvoice.library import current_library
 from townvoice.library.entries import typed_date
 from townvoice.library.models import Meeting, Town
 from townvoice.library.queries import NO_BODY, Filters
 from townvoice.library.search.syntax import LONGEST
-from townvoice.web.wording import PERIODS
+from townvoice.web.wording import PERIODS, SIDES
 
 SCOPES = {"remarks": "Public remarks", "speech": "Everything said", "documents": "Documents"}
 ORDERS = {"relevance": "Best match", "newest": "Newest"}
@@ -38,6 +39,13 @@ class SearchForm(forms.Form):
     topic = forms.CharField(required=False, widget=forms.Select)
     main_topic = forms.BooleanField(label="Only as a remark’s main topic", required=False)
     kind = forms.ChoiceField(label="Period", required=False, choices={"": "Any", **PERIODS})
+    item = forms.CharField(label="Item’s title or number", required=False, max_length=200)
+    outcome = forms.ChoiceField(
+        label="Result", required=False, choices={"": "Any", **RESULTS, "none": "No decision"}
+    )
+    stance = forms.ChoiceField(
+        label="Side", required=False, choices={"": "Any", **SIDES, "none": "No position"}
+    )
     since = DateField(label="From", required=False)
     until = DateField(label="To", required=False)
     speaker = forms.CharField(required=False, max_length=200)

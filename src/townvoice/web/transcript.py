@@ -9,6 +9,7 @@ from pathlib import Path
 
 from django.urls import reverse
 
+from townvoice.clock import timestamp
 from townvoice.library import current_library
 from townvoice.library.models import Meeting
 from townvoice.library.published import Sentence, View
@@ -31,6 +32,9 @@ class Moment:
     sentence: int
     seconds: float | None
     url: str
+
+    def __str__(self) -> str:
+        return timestamp(self.seconds) or f"¶{self.sentence + 1}"
 
 
 class Layout:

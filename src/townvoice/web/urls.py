@@ -13,6 +13,7 @@ pages = [
     path("search.csv", search.spreadsheet, name="csv"),
     path("search.atom", search.feed, name="feed"),
     path("remarks/<slug:id>/", remark.remark, name="remark"),
+    path("items/", item.items, name="items"),
     path("items/<slug:id>/", item.item, name="item"),
     path("recaps.atom", town.recaps, name="recaps"),
     path("towns/", town.towns, name="towns"),

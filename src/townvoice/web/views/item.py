@@ -1,15 +1,45 @@
-"""One item of a meeting: what was decided, who spoke on which side, and its words."""
+"""The list of decisions, and one item's page: what was decided, who spoke on which side, and its words."""
 
+from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.safestring import mark_safe
 from django.views.decorators.http import require_safe
 
+from townvoice.errors import TownVoiceError
+from townvoice.library import queries
 from townvoice.library.models import Meeting
 from townvoice.library.published import find_item
+from townvoice.library.search import search_items
+from townvoice.web.matters import DECIDED
 from townvoice.web.playback import playback
 from townvoice.web.recap import recap_of
+from townvoice.web.search_form import SearchForm
 from townvoice.web.transcript import layout_of
+
+ITEMS_A_PAGE = 40
+
+
+@require_safe
+def items(request: HttpRequest) -> HttpResponse:
+    form = SearchForm(request)
+    form.offer_choices()
+    if not form.is_valid():
+        return render(request, "web/items.html", {"form": form}, status=400)
+    query = form.cleaned_data["q"]
+    try:
+        found = search_items(query, form.filters, editor=request.user.is_staff)
+    except TownVoiceError as error:
+        form.add_error("q", str(error))
+        return render(request, "web/items.html", {"form": form}, status=400)
+    if not (query or form.filters.only_remarks):
+        found = found.filter(outcome__in=DECIDED)
+    # Only ids are sorted, which is far quicker than sorting whole rows.
+    page = Paginator(list(found.values_list("id", flat=True)), ITEMS_A_PAGE).get_page(
+        form.cleaned_data["page"]
+    )
+    shown = queries.items().filter(id__in=page.object_list)
+    return render(request, "web/items.html", {"form": form, "page": page, "items": shown})
 
 
 @require_safe
