@@ -71,7 +71,8 @@ def test_a_remark_plays_from_its_moment_whatever_the_source(url, element, link, 
 
 def test_the_chart_marks_periods_and_offers_terms(visitor, showpiece):
     page = body(visitor.get(f"/meetings/{showpiece.key}/"))
-    assert re.findall('aria-label="Zoom into (.*?)"', page)[-2:] == ["Public comment", "Public hearing"]
+    marks = re.findall('aria-label="Zoom into (.*?)"', page)[showpiece.items.count() :]
+    assert marks == [wording.period(period["kind"]) for period in showpiece.periods] != []
     assert page.count('name="term"') == 15
 
 
@@ -147,7 +148,8 @@ def test_the_api_is_read_only_and_documents_itself(visitor, showpiece):
     for path, methods in schema["paths"].items():
         assert list(methods) == ["get"]
         assert path in manual
-        url = path.format(id=showpiece.remarks.first().id if "remarks" in path else showpiece.key)
+        ids = {"remarks": showpiece.remarks.first().id, "items": showpiece.items.first().id}
+        url = path.format(id=ids.get(path.split("/")[2], showpiece.key))
         assert (visitor.get(url).status_code, visitor.post(url).status_code) == (200, 405)
     curves = visitor.get(f"/api/meetings/{showpiece.key}/salience?term=rent").json()
     assert len(curves["salience"]["rent"]) == len(curves["starts"]) == layout_of(showpiece).count

@@ -55,8 +55,8 @@ def test_only_editors_list_remarks_by_speaker(visitor, editor, path):
     asked = {"speaker": "Gallowglass"}
     assert [client.get(path, asked).status_code for client in (visitor, signed_in("resident"))] == [403, 403]
     listed = body(editor.get(path, asked))
-    assert "Edith Gallowglass" in listed
-    assert "Silverbirch" not in listed
+    found = {remark.name for remark in Remark.objects.all() if f"/remarks/{remark.id}/" in listed}
+    assert found == {"Edith Gallowglass"}
 
 
 def test_a_local_recording_plays_only_for_editors_and_by_range(visitor, editor, showpiece, tmp_path):
