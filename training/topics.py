@@ -3,7 +3,6 @@
 import random
 import sys
 import tomllib
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from functools import cache
@@ -32,9 +31,8 @@ VAGUE = {OTHER, "General Community Organizing", "Governance and Civic Engagement
 # The default topics are broad, and a user's are narrow. Using one of its keywords says more, and a remark
 # that uses none is less likely to belong.
 NO_KEYWORD, SOME_KEYWORD = -1.0, 1.0
-PAPER_WEIGHT, EXAMPLE_WEIGHT = 0.5, 1.5  # against 1 for the average remark of the corpus
+PAPER_WEIGHT, EXAMPLE_WEIGHT = 0.5, 1.5  # against 1 for a remark of the corpus
 FURTHER_SHARE = 0.4  # what a second or third label counts for, against 1 for the main one
-CROWD_DISCOUNT = 0.4  # n speakers on one topic at one meeting each count for n to the minus this
 PENALTY = 4.0
 
 
@@ -51,9 +49,8 @@ def fit(corpus: Sequence[Lesson], paper: Sequence[Lesson], taxonomy: Taxonomy) -
     features = (trained_features(lesson.reading, own, examples) for lesson, own in pairs)
     by_remark, by_topic = map(np.concatenate, zip(*features, strict=True))
     answers = np.vstack([_answers(lesson, taxonomy) for lesson in lessons])
-    of_corpus, of_paper = (np.concatenate(list(map(_weights, group))) for group in (corpus, paper))
-    weights = np.r_[of_corpus, PAPER_WEIGHT * of_paper] / of_corpus.mean()
-    weights = np.r_[weights, np.full(len(said), EXAMPLE_WEIGHT)] * answers.any(axis=1)
+    by_lesson = [1.0] * len(corpus) + [PAPER_WEIGHT] * len(paper) + [EXAMPLE_WEIGHT]
+    weights = np.repeat(by_lesson, [len(lesson.topics) for lesson in lessons]) * answers.any(axis=1)
     own, shared, bias = _fit_main(by_remark, by_topic, answers, weights)
     counts = answers[: -len(said)].sum(axis=0) + 30
     model = TopicModel(
@@ -91,12 +88,6 @@ def _answers(lesson: Lesson, taxonomy: Taxonomy) -> Array:
             if topic in taxonomy.names:
                 answers[row, taxonomy.names.index(topic)] = FURTHER_SHARE if rank else 1
     return answers / np.maximum(answers.sum(axis=1, keepdims=True), FURTHER_SHARE)
-
-
-def _weights(lesson: Lesson) -> Array:
-    mains = [tuple(topics[:1]) for topics in lesson.topics]
-    crowd = Counter(mains)
-    return np.array([crowd[main] ** -CROWD_DISCOUNT for main in mains])
 
 
 def _fit_main(by_remark: Array, by_topic: Array, answers: Array, importance: Array) -> list[Array]:

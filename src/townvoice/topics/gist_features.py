@@ -83,7 +83,24 @@ def describe(speech: Speech, sentences: Sequence[range]) -> tuple[Features, list
 
 def with_wording(features: Features, worded: Array) -> Array:
     """Return sentences x features, given also each sentence's `wording`."""
-    return np.column_stack([*features.values(), worded, worded - worded.max()]).astype(np.float32)
+    merit = features["point"] + worded / 3  # the two on a like scale
+    odds = np.exp(merit - merit.max())
+    asks = features["appeal"] | features["stand"]
+    compared = {
+        "wording": worded,
+        "wording below the best": worded - worded.max(),
+        "wording's rank": (-worded).argsort().argsort(),
+        "wording before": np.r_[np.nan, worded[:-1]],
+        "wording after": np.r_[worded[1:], np.nan],
+        "merit": merit,
+        "share of merit": odds / odds.sum(),
+        "merit above the second best": merit - np.sort(merit)[-2:][0],
+        "requests before": np.cumsum(asks) - asks,
+        "requests after": asks.sum() - np.cumsum(asks),
+        "sentences": np.full(len(worded), len(worded)),
+        "share with full stops": np.full(len(worded), features["ends in ."].mean()),
+    }
+    return np.column_stack(list((features | compared).values())).astype(np.float32)
 
 
 def _heard(speech: Speech, sentences: Sequence[range]) -> Features:
