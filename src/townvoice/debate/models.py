@@ -66,6 +66,7 @@ class Post(models.Model):
     author_name = models.TextField()
     state = models.TextField(choices=State.choices)
     made_at = models.DateTimeField(default=timezone.now)
+    edited_at = models.DateTimeField(null=True)  # when its writer last changed it
 
     meeting_id: int
     parent_id: int | None
@@ -82,6 +83,11 @@ class Post(models.Model):
     @property
     def intent(self) -> Relation | None:
         return RELATIONS.get(self.relation)
+
+    @property
+    def edition(self) -> str:
+        """A string that changes each time that its writer edits it."""
+        return self.edited_at.isoformat() if self.edited_at else ""
 
     @property
     def passage(self) -> Passage:

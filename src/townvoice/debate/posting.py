@@ -3,6 +3,7 @@
 import re
 
 from django.contrib.auth.models import User
+from django.utils import timezone
 
 from townvoice.debate.models import EMPTY, Passage, Post, Report, State, TrustedAuthor
 from townvoice.debate.relations import RELATIONS
@@ -21,11 +22,7 @@ def write(
     author: User, on: Passage | Post, relation: str, text: str, *, cites: Passage | None = None
 ) -> Post:
     """Attach a post to a sentence or to another post. An answer that cites a later meeting needs no text."""
-    if relation not in RELATIONS:
-        raise TownVoiceError("Choose what your post does, such as asking for evidence or giving an example.")
-    text = publishable(text)
-    if not text and not cites:
-        raise TownVoiceError("Your post has no words yet.")
+    text = _checked_text(relation, text, cites)
     with writing():
         if isinstance(on, Post):
             on.refresh_from_db()
@@ -38,9 +35,25 @@ def write(
         )
         if twin := _sent_before(post):
             return twin
-        trusted = author.is_staff or TrustedAuthor.objects.filter(user=author).exists()
-        post.state = State.PUBLISHED if trusted else State.WAITING
+        post.state = State.PUBLISHED if _is_trusted(author) else State.WAITING
         return keep(post)
+
+
+def edit(post: Post, relation: str, text: str) -> None:
+    """Change a post for its writer. It waits for an editor again if their next new post would."""
+    text = _checked_text(relation, text, post.cites)
+    with writing():
+        post.refresh_from_db()
+        if post.author is None or post.state not in (State.PUBLISHED, State.WAITING):
+            raise TownVoiceError("That post has been deleted or hidden, so it cannot be edited.")
+        if relation != post.relation and Post.objects.filter(parent=post).exclude(state__in=EMPTY).exists():
+            raise TownVoiceError("This post has replies, so only its words can change, and not what it does.")
+        if post.cites and RELATIONS[relation].wants:
+            raise TownVoiceError("A sentence can be marked only as an answer to a question.")
+        if (relation, text) != (post.relation, post.text):
+            post.relation, post.text, post.edited_at = relation, text, timezone.now()
+            post.state = post.state if _is_trusted(post.author) else State.WAITING
+            post.save()
 
 
 def tidied(text: str) -> str:
@@ -96,12 +109,13 @@ def report(post: Post, reporter: User, reason: str) -> None:
         Report.objects.update_or_create(post=post, reporter=reporter, defaults={"reason": reason})
 
 
-def moderate(post: Post, *, publish: bool, seen_as: str | None = None) -> None:
+def moderate(post: Post, *, publish: bool, seen_as: str | None = None, edition: str | None = None) -> None:
     """Publish a post, which trusts its author from then on, or hide it, which sends their next to the queue.
 
     `seen_as` is the state in which the editor saw the post. If it has been hidden since, it is not published.
+    Nor is it if its writer has changed it since the `edition` that the editor saw.
     """
-    seen_as = seen_as or post.state
+    seen_as, edition = seen_as or post.state, post.edition if edition is None else edition
     with writing():
         post.refresh_from_db()
         if post.state in EMPTY:
@@ -110,6 +124,8 @@ def moderate(post: Post, *, publish: bool, seen_as: str | None = None) -> None:
             raise TownVoiceError(
                 "Another editor has just hidden that post, so it stays hidden. You will find it under Hidden."
             )
+        if publish and post.edition != edition:
+            raise TownVoiceError("Its writer has just changed that post. Read it again.")
         if post.author and not publish:
             TrustedAuthor.objects.filter(user=post.author).delete()
         elif post.author and post.state != State.PUBLISHED:
@@ -117,6 +133,19 @@ def moderate(post: Post, *, publish: bool, seen_as: str | None = None) -> None:
         post.state = State.PUBLISHED if publish else State.HIDDEN
         post.save(update_fields=["state"])
         Report.objects.filter(post=post).delete()
+
+
+def _checked_text(relation: str, text: str, cites: Passage | None) -> str:
+    """Return the text as it is stored, or raise if a post cannot be made of these."""
+    if relation not in RELATIONS:
+        raise TownVoiceError("Choose what your post does, such as asking for evidence or giving an example.")
+    if not (text := publishable(text)) and not cites:
+        raise TownVoiceError("Your post has no words yet.")
+    return text
+
+
+def _is_trusted(author: User) -> bool:
+    return author.is_staff or TrustedAuthor.objects.filter(user=author).exists()
 
 
 def _check_answer(on: Passage | Post, relation: str, later: Meeting) -> None:

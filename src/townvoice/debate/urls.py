@@ -11,6 +11,7 @@ urlpatterns = [
     path("meetings/<slug:key>/sentence/", writing.sentence, name="sentence"),
     path("posts/<int:id>/", writing.post, name="post"),
     path("posts/<int:id>/answer/", writing.answer, name="answer"),
+    path("posts/<int:id>/edit/", writing.edit, name="edit"),
     path("posts/<int:id>/delete/", writing.delete, name="delete"),
     path("posts/<int:id>/report/", writing.report, name="report"),
     path("posts/<int:id>/judge/", moderation.judge, name="judge"),

@@ -42,6 +42,7 @@ class Annotation:
     author: str
     state: str
     made_at: datetime.datetime | None
+    edited_at: datetime.datetime | None
 
 
 def annotation_nodes(graph: Graph) -> list[Node]:
@@ -79,6 +80,7 @@ def read_annotation(graph: Graph, node: Node) -> Annotation:
         ", ".join(sorted(filter(None, names))),
         _text(graph, node, SCHEMA.creativeWorkStatus).strip().lower() or "published",
         _moment(_text(graph, node, DCTERMS.created)),
+        _moment(_text(graph, node, DCTERMS.modified)),
     )
 
 

@@ -73,6 +73,8 @@ def _annotation(line: Line, site: str) -> Node:
         return node | {"schema:creativeWorkStatus": status.value}
     if post.state != State.PUBLISHED:
         node["schema:creativeWorkStatus"] = post.state
+    if post.edited_at:
+        node["modified"] = post.edited_at.isoformat().replace("+00:00", "Z")
     if post.author_name:
         node["creator"] = {"type": "Person", "nickname": post.author_name}
     motivation = "replying" if post.parent else "commenting"

@@ -91,7 +91,7 @@ def _add(annotation: Annotation) -> bool:
     """Store an annotation as a post, and return whether that changed anything."""
     known = Post.objects.filter(iri=annotation.iri).first()
     if known and known.state != State.ABSENT:
-        return False
+        return _take_edit(known, annotation)
     if annotation.state not in STATUSES:
         raise TownVoiceError(f"its status is {annotation.state!r:.60}. Use one of {', '.join(STATUSES)}.")
     is_bare = not (annotation.text.strip() or annotation.cites)
@@ -102,6 +102,7 @@ def _add(annotation: Annotation) -> bool:
     post.state, post.made_at = state, annotation.made_at or post.made_at
     if post.state not in EMPTY:
         post.relation, post.text = annotation.relation, posting.publishable(annotation.text)
+        post.edited_at = annotation.edited_at
         post.author_name = " ".join(posting.publishable(annotation.author[:LONGEST_NAME]).split())
         cites = passage_for(annotation.cites) if annotation.cites else None
         if not post.text and not cites:
@@ -111,4 +112,16 @@ def _add(annotation: Annotation) -> bool:
     else:
         on = Post.objects.filter(iri=annotation.target.source).first() or passage_for(annotation.target)
     posting.keep(posting.placed(post, on, cites))
+    return True
+
+
+def _take_edit(post: Post, annotation: Annotation) -> bool:
+    """Give an imported post its writer's later words, and return whether there were any. Its state stays."""
+    is_later = annotation.edited_at and annotation.edited_at > (post.edited_at or post.made_at)
+    if post.author or post.state in EMPTY or annotation.state != State.PUBLISHED or not is_later:
+        return False
+    if not (text := posting.publishable(annotation.text)) and not post.cites:
+        raise TownVoiceError("it has no text.")
+    post.relation, post.text, post.edited_at = annotation.relation, text, annotation.edited_at
+    post.save()
     return True

@@ -56,6 +56,7 @@ TERMS: dict[str, Any] = {
     "total": {"@id": "as:totalItems", "@type": "xsd:nonNegativeInteger"},
     "format": "dc:format",
     "created": {"@id": "dcterms:created", "@type": "xsd:dateTime"},
+    "modified": {"@id": "dcterms:modified", "@type": "xsd:dateTime"},
     "motivation": {"@id": "oa:motivatedBy", "@type": "@vocab"},
     "purpose": {"@id": "oa:hasPurpose", "@type": "@vocab"},
 }

@@ -28,6 +28,7 @@ def queue(request: HttpRequest) -> HttpResponse:
 def judge(request: HttpRequest, id: int) -> HttpResponse:
     post, publish = get_object_or_404(Post, pk=id), request.POST.get("verdict") == "publish"
     with refusals(request):
-        posting.moderate(post, publish=publish, seen_as=request.POST.get("seen_as", State.WAITING))
+        seen_as, edition = request.POST.get("seen_as", State.WAITING), request.POST.get("edition", "")
+        posting.moderate(post, publish=publish, seen_as=seen_as, edition=edition)
         messages.success(request, f"The post by {post.author_name} is {post.state}.")
     return onward(request, reverse("debate:moderation"))

@@ -13,7 +13,7 @@ from townvoice.accounts.access import account, form_page, members_only, onward, 
 from townvoice.debate import answers, posting, threads
 from townvoice.debate.drafts import keeps_drafts, take
 from townvoice.debate.forms import PostForm, SentenceForm
-from townvoice.debate.models import Passage, Post, State
+from townvoice.debate.models import EMPTY, Passage, Post, State
 from townvoice.debate.passages import chosen_passage, is_withheld, refresh_meeting, sentence_saying
 from townvoice.library.models import Meeting
 from townvoice.library.published import Sentence, View
@@ -104,6 +104,22 @@ def answer(request: HttpRequest, id: int) -> HttpResponse:
     return form_page(request, "debate/answer.html", context)
 
 
+@keeps_drafts
+@members_only
+def edit(request: HttpRequest, id: int) -> HttpResponse:
+    found = get_object_or_404(threads.posts().exclude(state__in=EMPTY), pk=id)
+    if found.author != request.user:
+        raise PermissionDenied
+    form = PostForm(request, initial=take(request) or {"relation": found.relation, "text": found.text})
+    if form.is_valid():
+        with refusals(request, form):
+            if form.is_approved():
+                limits.spend(("post", request.user.pk))
+                posting.edit(found, form.cleaned_data["relation"], form.cleaned_data["text"])
+                return _sent(request, found)
+    return form_page(request, "debate/edit.html", {"post": found, "form": form})
+
+
 @members_only
 @require_POST
 def delete(request: HttpRequest, id: int) -> HttpResponse:
@@ -133,7 +149,10 @@ def _write(
     request: HttpRequest, sent: dict[str, Any], on: Passage | Post, cites: Passage | None = None
 ) -> HttpResponse:
     limits.spend(("post", request.user.pk))
-    written = posting.write(account(request), on, sent["relation"], sent["text"], cites=cites)
+    return _sent(request, posting.write(account(request), on, sent["relation"], sent["text"], cites=cites))
+
+
+def _sent(request: HttpRequest, written: Post) -> HttpResponse:
     if written.state == State.PUBLISHED:
         messages.success(request, "Your post is published.")
     else:
