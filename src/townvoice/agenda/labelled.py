@@ -96,8 +96,10 @@ def corrected(meeting: Meeting, labels: Labels, *, titles: bool = True) -> Meeti
     for remark in meeting.remarks:
         label = next((each for each in labels["remarks"] if shared(remark, each) >= SAME_REMARK), None)
         if label and label["sure"]:
-            item = None if label["item"] is None else first_parts.get(matters[label["item"]])
-            remark = replace(remark, item=item, stance=label["stance"], checked=frozenset({"item", "stance"}))
+            about = None if label["item"] is None else first_parts.get(matters[label["item"]])
+            remark = replace(
+                remark, item=about, stance=label["stance"], checked=frozenset({"item", "stance"})
+            )
         remarks.append(remark)
     return replace(meeting, items=tuple(items), remarks=tuple(remarks))
 

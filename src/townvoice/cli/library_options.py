@@ -5,7 +5,7 @@ from __future__ import annotations
 import datetime
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -38,7 +38,7 @@ UntilFilter = Annotated[
 
 
 def checked_filters(
-    town: str | None, body: str | None, since: str | None, until: str | None, **others: str | None
+    town: str | None, body: str | None, since: str | None, until: str | None, **others: Any
 ) -> Filters:
     """In the open library."""
     from townvoice.library.queries import Filters

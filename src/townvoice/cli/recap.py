@@ -111,11 +111,10 @@ def _stored_recaps(
     open_library(library, create=False)
     from townvoice.library.published import View, recapped
     from townvoice.library.queries import get_meeting
-    from townvoice.library.store.tallies import person_key
 
     recaps: list[str | Row] = []
     for view in (View(get_meeting(key)) for key in keys):
-        stored, meeting, people = view.meeting, recapped(view), list(map(person_key, view.remarks))
+        stored, meeting, people = view.meeting, recapped(view), [remark.person for remark in view.remarks]
         plays = link or stored.play_url or stored.page_url
         recaps.append(
             recap_row(meeting, people)

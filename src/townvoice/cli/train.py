@@ -16,6 +16,7 @@ from townvoice.errors import TownVoiceError
 if TYPE_CHECKING:
     from townvoice.agenda import RecapModel
     from townvoice.agenda.labelled import Labels
+    from townvoice.meeting import Meeting
     from townvoice.remarks import Labelled
 
 commands = typer.Typer()
@@ -86,7 +87,8 @@ def train(
         raise TownVoiceError(f"{output}: this is in use for something else. Name a new or empty folder.")
     batch = Batch()
     read = list(read_each(batch, inputs or []))
-    meetings, corrected = [each for each, _ in read], []
+    meetings = [each for each, _ in read]
+    corrected: list[Meeting] = []
     with_items = [(each.meeting, labels) for each, labels in read if labels]
     if in_library:
         from townvoice.library.labelling import checked_meetings, corrected_recaps

@@ -108,7 +108,7 @@ def set_item(remark: Remark, item: Item | None, stance: str = "", *, author: str
     def make(stored: Stored, now: Remark) -> Fix:
         if item and item not in stored.items:
             raise TownVoiceError("That item is not one of this meeting's now. Reload it, and try again.")
-        about = item and stored.items[stored.items.index(item)].as_plain()
+        about = stored.items[stored.items.index(item)].as_plain() if item else None
         return item_fixes.side(Spoken(stored.revised), now.turns, about, stance.strip().lower())
 
     return add_remark_fix(remark, author, make)

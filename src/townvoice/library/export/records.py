@@ -141,8 +141,9 @@ def remark_row(remark: Remark, *, names: bool = False) -> Row:
 
 def agenda_item_of(remark: Remark, *, names: bool) -> str | None:
     """Return the heading of the remark's item. Without `names`, public speakers' names are masked in it."""
-    item = remark.agenda_item
-    return item and (item.heading if names else item.nameless_title or item.heading)
+    if (item := remark.agenda_item) is None:
+        return None
+    return item.heading if names else item.nameless_title or item.heading
 
 
 def about(meeting: Meeting) -> Row:

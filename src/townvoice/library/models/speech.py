@@ -124,7 +124,10 @@ class Remark(models.Model):
             models.Index(fields=["verified", "confidence"], name="remark_review"),
         ]
 
-    topics = plain.Remark.topics
+    @property
+    def topics(self) -> list[str]:
+        """Up to three topics, the main one first."""
+        return [topic for name in plain.TOPIC_RANKS if (topic := getattr(self, name))]
 
     @property
     def agenda_item(self) -> Item | None:
