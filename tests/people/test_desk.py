@@ -16,6 +16,7 @@ from townvoice.library.upkeep.reanalysing import bring_up_to_date
 
 DECIDE = "/edit/speakers/fable-creek-zz/decide/"
 MISHEARD = tuple((who, said.replace("Farthing", "Farthling")) for who, said in LINES)
+LATER = (*MISHEARD, ("Chair", "We meet again in June."))
 
 
 def odile(meeting):
@@ -72,12 +73,12 @@ def test_confirming_a_suggestion_shows_everywhere_until_it_is_undone(meetings):
 
 def test_people_who_are_kept_apart_are_not_suggested_again(meetings):
     decide(action="apart", person=[odile(each).person for each in meetings])
-    stored(MISHEARD, date=datetime.date(2026, 5, 5))
+    stored(LATER, date=datetime.date(2026, 5, 5))
     assert "Same person" not in desk()
 
 
 def test_a_later_meeting_gets_the_confirmed_spelling_but_another_town_does_not(merged):
-    assert odile(stored(MISHEARD, date=datetime.date(2026, 5, 5))).name == "Odile Pharthing"
+    assert odile(stored(LATER, date=datetime.date(2026, 5, 5))).name == "Odile Pharthing"
     assert odile(stored(MISHEARD, town="Mythbury, ZZ")).name == "Odile Farthling"
 
 

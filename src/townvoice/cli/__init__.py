@@ -8,7 +8,19 @@ from pathlib import Path
 
 import typer
 
-from townvoice.cli import debate, extract, follow, library, recap, salience, serve, topics, train, transcribe
+from townvoice.cli import (
+    debate,
+    extract,
+    follow,
+    library,
+    recap,
+    salience,
+    serve,
+    stories,
+    topics,
+    train,
+    transcribe,
+)
 from townvoice.cli.output import say, write_utf8
 from townvoice.errors import TownVoiceError
 
@@ -21,7 +33,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for module in (extract, recap, transcribe, train, salience, topics, library, follow, serve, debate):
+for module in (extract, recap, transcribe, train, salience, topics, stories, library, follow, serve, debate):
     app.add_typer(module.commands)
 
 

@@ -22,6 +22,7 @@ JOBS = {
     "upload": "townvoice.editing.analysing.analyse_upload",
     "people": "townvoice.library.people.suggest_people",
     "rising": "townvoice.web.rising.refresh",
+    "stories": "townvoice.stories.proposing.propose_stories",
     "sync": "townvoice.editing.syncing.sync_source",
 }
 FILE = "jobs.sqlite3"

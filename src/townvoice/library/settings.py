@@ -24,6 +24,7 @@ INSTALLED_APPS = [
     "townvoice.accounts",
     "townvoice.debate",
     "townvoice.editing",
+    "townvoice.stories",
     "townvoice.web",
     *_web.get("EXTRA_APPS", ()),
 ]

@@ -1,6 +1,4 @@
-"""Finds the matters that residents keep coming back to, which become stories. It needs no library."""
+"""Finds the matters that residents keep coming back to. It needs no library.
 
-from townvoice.storylines.joining import Members, Said, members_of
-from townvoice.storylines.proposing import Proposal, propose
-
-__all__ = ["Members", "Proposal", "Said", "members_of", "propose"]
+`proposing.propose` finds a town's stories, and `joining.members_of` says what belongs to one.
+"""

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from townvoice.storylines.grouping import cohesion, likeness_of, usual_cohesion
 from townvoice.storylines.joining import Members, Said, members_of
 from townvoice.storylines.naming import FEWEST_PEOPLE, terms_of_groups
+from townvoice.storylines.terms import capitalised
 from townvoice.storylines.vocabulary import shared_phrases
 
 MOST_REMARKS = 3_000  # the last that are given; comparing every pair of these takes a few seconds
@@ -26,24 +27,26 @@ class Proposal:
         return capitalised(self.terms[0])
 
 
-def capitalised(term: str) -> str:
-    return term[:1].upper() + term[1:]
-
-
 def propose(
-    remarks: Sequence[Said], items: Sequence[Said] = (), *, town: str = "", known: Collection[str] = ()
+    remarks: Sequence[Said],
+    items: Sequence[Said] = (),
+    *,
+    town: str = "",
+    known: Collection[str] = (),
+    dismissed: Sequence[set[str]] = (),
 ) -> list[Proposal]:
     """Return the stories in one town's remarks, which are given oldest first. The most spoken of comes first.
 
-    `known` has the ids of the remarks in stories that an editor has kept or dismissed, so that those are not
-    proposed again.
+    `known` has the ids of the remarks in stories that editors have kept: no part of those is proposed.
+    `dismissed` has the same for each story that they turned down: only a part of that may come again.
     """
     candidates = sorted(_candidates(remarks[-MOST_REMARKS:], items, town), key=lambda scored: -scored[0])
     taken = set(known)
     proposals: list[Proposal] = []
     for _, proposal in candidates:
-        if not _is_part_of(proposal, taken):
-            own = set(proposal.members.remarks)
+        own = set(proposal.members.remarks)
+        was_dismissed = any(len(own & other) > PART_OF * len(own | other) for other in dismissed)
+        if not was_dismissed and not _is_part_of(proposal, taken):
             proposals = [*(each for each in proposals if not _is_part_of(each, own)), proposal]
             taken |= own
     return sorted(proposals[:MOST_STORIES], key=lambda proposal: -proposal.people)

@@ -1,10 +1,14 @@
 """A story's terms: the phrases by which people name it, and how they are found in a text."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from townvoice.sentences import sentence_spans
 from townvoice.words import CLAUSE_END, WORD, is_content, stem, stems
 
+IN_BRACKETS = re.compile(r"\[[^\[\]]*\]")
+WORDS_AROUND = 16  # a term, where it is quoted
 LONGEST_PHRASE = 4  # words, in a proposed term; an editor's may be longer
 
 
@@ -22,14 +26,35 @@ def term_key(term: str) -> str:
     return " ".join(stems(term))
 
 
+def capitalised(term: str) -> str:
+    return term[:1].upper() + term[1:]
+
+
 def searchable(text: str) -> str:
-    """Return a text in which `uses` finds terms. No term runs across a mask or the end of a clause."""
-    return "|".join(f" {term_key(clause)} " for clause in CLAUSE_END.split(text))
+    """Return a text in which `uses` finds terms. No term runs across a mask or an interruption."""
+    return "|".join(f" {term_key(part)} " for part in IN_BRACKETS.split(text))
 
 
 def uses(key: str, text: str) -> int:
     """Return how often a `searchable` text has the term with this key."""
     return text.count(f" {key} ")
+
+
+def passage_with(terms: Sequence[str], text: str) -> str | None:
+    """Return the first sentence of a text that has one of the terms, cut down around it if it is long."""
+    for start, end in sentence_spans(text):
+        words = list(WORD.finditer(text, start, end))
+        said = [stem(word[0]) for word in words]
+        for key in map(stems, terms):
+            for at in range(len(words)):
+                if said[at : at + len(key)] == key:
+                    first, last = at - WORDS_AROUND, at + len(key) + WORDS_AROUND
+                    return text[
+                        words[first].start() if first > 0 else start : words[last].end()
+                        if last < len(words) - 1
+                        else end
+                    ]
+    return None
 
 
 def phrases_in(text: str) -> Iterator[Use]:
@@ -40,11 +65,16 @@ def phrases_in(text: str) -> Iterator[Use]:
         for first in range(len(words)):
             before = keys[first - 1] if first else ""
             for last in range(first, min(first + LONGEST_PHRASE, len(words))):
-                if not is_content(keys[last]):
+                if not (is_content(keys[last]) if last == first else _may_follow(keys[last])):
                     break
                 run = slice(first, last + 1)
-                goes_on = last + 1 < len(keys) and is_content(keys[last + 1])
+                goes_on = last + 1 < len(keys) and _may_follow(keys[last + 1])
                 yield Use(" ".join(keys[run]), " ".join(words[run]), before, goes_on)
+
+
+def _may_follow(word: str) -> bool:
+    """Return whether a stem can go on a phrase: "lot" says nothing in "a lot", but does in "library lot"."""
+    return is_content(word) or word == "lot"
 
 
 def are_forms_of_one_name(one: Sequence[str], other: Sequence[str]) -> bool:

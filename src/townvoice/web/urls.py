@@ -29,6 +29,7 @@ pages = [
 
 urlpatterns = [
     path("", include((pages, "web"))),
+    path("", include("townvoice.stories.urls")),
     path("accounts/", include("townvoice.accounts.urls")),
     path("debate/", include("townvoice.debate.urls")),
     path("edit/", include("townvoice.editing.urls")),

@@ -26,6 +26,7 @@ def desk_tabs(request: HttpRequest) -> list[Tab]:
     tabs = {
         "editing:review": ("Review", 0),
         "editing:add": ("Add a meeting", 0),
+        "stories:desk": ("Stories", 0),
         "editing:speakers": ("Speakers", 0),
         "editing:agreement": ("Labelling", 0),
         "debate:moderation": ("Moderation", awaiting_judgement().count()),

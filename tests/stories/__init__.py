@@ -1,0 +1,3 @@
+from townvoice.library import configure_django
+
+configure_django()
