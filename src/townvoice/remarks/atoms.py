@@ -48,7 +48,13 @@ def item_atoms(settings: Sequence[Setting]) -> tuple[dict[str, psl.Atoms], Integ
     own = np.flatnonzero((stretch != OUTSIDE) & (public > 0))
     together = (np.diff(stretch[own]) == 0) & (np.diff(item[own]) == 0)
     items = np.arange(len(types))
-    return {
+    procedure = {
+        name: psl.Atoms(
+            np.arange(len(item)), values=np.concatenate([each.procedure[name] for each in settings])
+        )
+        for name in settings[0].procedure
+    }
+    return procedure | {
         "InItem": psl.Atoms(np.arange(len(item)), item),
         "ItemType": psl.Atoms(items[:, None], list(ITEM_TYPES), values=types[:, None] == ITEM_TYPES),
         "SameRemark": psl.Atoms(own[:-1][together], own[1:][together]),

@@ -16,7 +16,7 @@ from townvoice.remarks.pins import Pinned
 from townvoice.remarks.setting import Setting, by_kind
 from townvoice.remarks.signals import TurnModel
 
-MOST_DOUBT = 0.6  # a missed remark costs a reporter a little more than a false one
+MOST_DOUBT = 0.55  # a missed remark costs a reporter a little more than a false one
 GENAI_SAY = 0.35  # its chain learnt to trust GPT-4; a weaker model must not overrule what is plain
 CERTAIN = 9.0  # log odds
 

@@ -1,7 +1,6 @@
 """Learning the rules' weights, and how far they should trust an encoder."""
 
 import atexit
-import re
 import shutil
 import tempfile
 from collections.abc import Sequence
@@ -19,6 +18,16 @@ from townvoice.remarks.pins import one_hot
 from townvoice.remarks.rulebook import Rulebook
 from townvoice.remarks.signals import TurnModel
 from townvoice.remarks.turn_training import Lesson
+
+# By what a rule speaks of. The floor is seldom given to staff in so many words, but then it is all but sure.
+FIRST_WEIGHTS = {
+    "FloorToStaff": 8.0,
+    "InsideHearing": 8.0,
+    "Floor": 1.0,
+    "Signal(": 1.0,
+    "Structure": 1.0,
+    "Item": 1.0,
+}
 
 
 def with_encoder(name: str, lessons: Sequence[Lesson]) -> tuple[Path, list[Lesson]]:
@@ -40,6 +49,11 @@ def with_encoder(name: str, lessons: Sequence[Lesson]) -> tuple[Path, list[Lesso
         else lesson
         for lesson in lessons
     ]
+
+
+def first_weight(rule: psl.Rule) -> float:
+    """Return where a rule's weight starts, when it is learnt from nothing."""
+    return next((weight for name, weight in FIRST_WEIGHTS.items() if name in rule.text), 0.1)
 
 
 def fit_rules(
@@ -73,13 +87,7 @@ def fit_rules(
         "SpeakerRole": one_hot(public.astype(int), 2),
     }
     # From nothing, the file's own weights are not used: they may have seen a town that is being held out.
-    begin = (
-        rules.program.weights
-        if adapting
-        else [
-            1.0 if re.search(r"Signal\(|Structure|Item", rule.text) else 0.1 for rule in rules.program.rules
-        ]
-    )
+    begin = rules.program.weights if adapting else [first_weight(rule) for rule in rules.program.rules]
     weights = psl.learn(
         atoms.ground(rules.program, observed),
         truth=truth,

@@ -1,17 +1,20 @@
 """Where each turn stands in the meeting's structure."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
 from townvoice.meeting import Item, Turn
-from townvoice.remarks.arrays import Floats, Integers, commonest, group_means, probability
+from townvoice.remarks.arrays import Flags, Floats, Integers, commonest, group_means, probability
 from townvoice.remarks.items import find_items
+from townvoice.remarks.procedure import Procedure
 from townvoice.remarks.spans import OUTSIDE
 from townvoice.remarks.structure import Structure
 from townvoice.remarks.voices import find_voices
+
+SURELY = 0.95
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,7 @@ class Setting:
     opening: Floats  # that a remark begins with it
     floor: Floats  # that the floor is open to the public
     hearing: Floats  # that, if so, this is a hearing
+    procedure: Mapping[str, Flags]  # `Procedure.states` where the turn begins
 
     @classmethod
     def of(cls, turns: Sequence[Turn], structure: Structure) -> Self:
@@ -42,15 +46,12 @@ class Setting:
         public = mean(structure.remark_chance * ~find_voices(structure).interruption)
         latest = np.maximum.accumulate(np.concatenate([[OUTSIDE], stretch[:-1]]))
         floor = np.maximum(mean(probability(odds["period"])), mean(structure.remark_chance))
-        return cls(
-            items,
-            item,
-            stretch,
-            public,
-            public * (stretch > latest),
-            floor,
-            mean(probability(odds["hearing"])),
-        )
+        opening, hearing = public * (stretch > latest), mean(probability(odds["hearing"]))
+        firsts = piece[np.minimum(np.cumsum(sizes) - sizes, len(piece) - 1)]
+        procedure = Procedure(structure)
+        floor = np.maximum(floor, SURELY * (mean(1.0 * procedure.invitations()) > 0))
+        states = {name: state[firsts] for name, state in procedure.states().items()}
+        return cls(items, item, stretch, public, opening, floor, hearing, states)
 
     @property
     def sections(self) -> Floats:

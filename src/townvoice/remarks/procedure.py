@@ -1,0 +1,44 @@
+"""What the officials' set phrases say of each place in a meeting. A resident who uses them says nothing."""
+
+import numpy as np
+
+from townvoice.remarks.arrays import Flags, Integers, since, until
+from townvoice.remarks.evidence import without_exceptions
+from townvoice.remarks.structure import Structure
+
+# Whom the officials give the floor to, by the phrase lists that show it.
+HANDOVERS = {
+    "FloorToPublic": ("Call", "Invitation", "CommentPhrase", "HearingPhrase"),
+    "FloorToStaff": ("StaffCall",),
+    "FloorToBody": ("HearingClosed", "PeriodClosed", "MemberCall"),
+}
+HANDOVER_REACH, HEARING_REACH, SAME_BREATH = 400, 20_000, 40  # words
+
+
+class Procedure:
+    def __init__(self, structure: Structure) -> None:
+        self.first, self.official = structure.pieces.first, structure.remark_chance < 0.5
+        self.cues = without_exceptions(structure.pieces.cues)
+
+    def said(self, *lists: str) -> Integers:
+        """Return the words at which an official begins a phrase from any of these lists."""
+        said = np.sort(np.concatenate([self.cues.get(name, self.first[:0]) for name in lists]))
+        return np.asarray(said[self.official[np.searchsorted(self.first, said, side="right") - 1]])
+
+    def states(self) -> dict[str, Flags]:
+        """For each piece: whom the floor was last given to, and whether an open hearing is yet to be closed."""
+        back = {
+            name: since(self.said(*lists), self.first, HANDOVER_REACH) for name, lists in HANDOVERS.items()
+        }
+        nearest = np.min(list(back.values()), axis=0)
+        states = {name: (own == nearest) & (own < HANDOVER_REACH) for name, own in back.items()}
+        opened, closed = self.said("HearingPhrase"), self.said("HearingClosed")
+        was_opened = since(opened, self.first, HEARING_REACH) < since(closed, self.first, HEARING_REACH)
+        is_closed = until(closed, self.first, HEARING_REACH) < until(opened, self.first, HEARING_REACH)
+        return states | {"InsideHearing": was_opened & is_closed}
+
+    def invitations(self) -> Flags:
+        """Return the pieces in which a period is announced and the public is invited, even if nobody comes."""
+        announced, invited = self.said("CommentPhrase", "HearingPhrase"), self.said("Invitation")
+        both = announced[until(invited, announced - SAME_BREATH, 2 * SAME_BREATH) < 2 * SAME_BREATH]
+        return np.isin(np.arange(len(self.first)), np.searchsorted(self.first, both, side="right") - 1)
