@@ -101,6 +101,11 @@ def train(
         )
     trained, first_recap = chosen_model(model, rules), agenda.load_model(model)
     recap = first_recap
+    has_remarks = any(
+        each.spans or any(turn.kind != "other" for turn in each.utterances) for each in meetings
+    )
+    if not has_remarks and (corrected or with_items):  # nobody spoke, but there is still a recap to learn
+        meetings = []
     if meetings:
         say(f"Learning from {len(meetings)} meeting{'s' * (len(meetings) > 1)}…")
         trained = remarks.train(meetings, start=trained, encoder=encoder)
