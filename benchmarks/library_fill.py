@@ -46,6 +46,18 @@ def fill(data: Path, folder: Path, meetings: int = 2000) -> None:
         entry = Entry(Path("copy"), f"Town {town + 1:02}", body, date, f"{body} meeting", play_url=link)
         copy = keep(replace(entry, separate=True), chance.choice(real), f"copy {number}").meeting
         Meeting.objects.filter(pk=copy.pk).update(fingerprint=number)  # or the next copy would be refused
+    keep_stories()
+
+
+def keep_stories() -> None:
+    """Publish every story that is proposed, so that pages are timed with them."""
+    from townvoice.library.models import Town
+    from townvoice.stories.models import Status, Story
+    from townvoice.stories.proposing import propose_stories
+
+    for town in Town.objects.all():
+        propose_stories(town.pk)
+    Story.objects.update(status=Status.KEPT, revision=1)
 
 
 def main() -> None:

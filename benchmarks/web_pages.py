@@ -26,12 +26,14 @@ QUERIES = [
 def pages(chance: random.Random) -> dict[str, Callable[[], str]]:
     """For each kind of page, a function that picks one from the open library."""
     from townvoice.library.models import Item, Meeting, Remark, Status, Town
+    from townvoice.stories.reading import stories as kept_stories
 
     meetings = list(Meeting.objects.filter(status=Status.ANALYSED).values_list("key", flat=True))
     remarks = list(Remark.objects.order_by().values_list("id", flat=True))
     items = list(Item.objects.order_by().values_list("id", flat=True))
     topics = list(Remark.objects.order_by().exclude(topic=None).values_list("topic", flat=True).distinct())
     towns = list(Town.objects.values_list("slug", flat=True))
+    stories = ["/stories/", *(f"/stories/{story.pk}/" for story in kept_stories())]
     pick = chance.choice
 
     def asking(path: str, **fixed: str) -> str:
@@ -49,6 +51,7 @@ def pages(chance: random.Random) -> dict[str, Callable[[], str]]:
         "search, filtered": lambda: asking("/search/", town=pick(towns), topic=pick(topics)),
         "search all speech": lambda: asking("/search/", scope="speech"),
         "feed": lambda: asking("/search.atom"),
+        "story": lambda: pick(stories),
         "remark": lambda: f"/remarks/{pick(remarks)}/",
         "meeting": lambda: f"/meetings/{pick(meetings)}/",
         "chart": lambda: f"/meetings/{pick(meetings)}/chart/?term=housing&term=water&from=50&to=400",

@@ -47,18 +47,18 @@ def test_which_words_join_a_story(terms, text, joins):
 
 
 def test_an_item_brings_its_remarks_unless_an_editor_says_otherwise():
-    remarks = [*said(*LOT[:2], "Vote no.", item="4"), *said(LOT[2], *STRAY, item="5")]
+    remarks = [*said(*LOT[:3], "Vote no.", item="4"), *said(LOT[3], *STRAY, item="5")]
     items = [Said("4", "Sale of land"), Said("5", "Budget"), Said("6", "Library lot survey")]
     found = members_of(["library lot"], remarks, items)
-    assert (set(found.remarks), set(found.items)) == ({*LOT[:3], "Vote no."}, {"4", "6"})
+    assert (set(found.remarks), set(found.items)) == ({*LOT, "Vote no."}, {"4", "6"})
     found = members_of(
         ["library lot"],
         remarks,
         items,
-        chosen_remarks={LOT[2]: False, STRAY[0]: True},
+        chosen_remarks={LOT[3]: False, STRAY[0]: True},
         chosen_items={"4": False},
     )
-    assert set(found.remarks) == {*LOT[:2], STRAY[0]}
+    assert set(found.remarks) == {*LOT[:3], STRAY[0]}
 
 
 def test_a_long_sentence_is_quoted_around_the_term():

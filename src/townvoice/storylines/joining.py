@@ -8,7 +8,8 @@ from functools import cached_property
 from townvoice.storylines.terms import searchable, term_key, uses
 
 ENOUGH_WORDS = 2  # of a story's terms: a phrase said once, or single words said twice
-ITEM_SHARE = 0.4  # of an item's remarks, and at least two, must have the terms for the whole item to join
+ITEM_SHARE = 0.5  # of an item's remarks must have the terms for the whole item to join
+FEWEST_ON_ITEM = 3  # or two mentions in passing would give a story another matter's decision
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,9 @@ def members_of(
         votes[remark.item].append(by_terms[remark.id])
 
     def is_about_it(item: Said) -> bool:
-        return bool(terms_in(item)) or sum(votes[item.id]) >= max(2, ITEM_SHARE * len(votes[item.id]))
+        return bool(terms_in(item)) or sum(votes[item.id]) >= max(
+            FEWEST_ON_ITEM, ITEM_SHARE * len(votes[item.id])
+        )
 
     own_items = {item.id: terms_in(item) for item in items if chosen_items.get(item.id, is_about_it(item))}
     own_remarks = {

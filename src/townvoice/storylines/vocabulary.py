@@ -13,6 +13,7 @@ from townvoice.words import VAGUE_WORDS, is_vague, stems
 COUNTING = frozenset(
     {"fourth", "fifth", "sixth", "seventh", "ninth", "tenth", "million", "billion", "dollar"}
 )
+PEOPLE = frozenset({"man", "woman", "child", "kid", "son", "daughter", "father", "mother", "people"})
 LEAST_WHOLE = 0.3
 EVERYDAY = 0.03  # a phrase that is in this share of any council's talk is half as likely to name one matter
 
@@ -88,5 +89,7 @@ def shared_phrases(remarks: Sequence[Said], items: Sequence[Said], town: str) ->
 def _could_be_a_term(key: str, town_words: set[str]) -> bool:
     words = key.split()
     if is_vague(key) or words[0] in wordlist("titles") or words[0] in town_words or words[-1] in town_words:
+        return False
+    if words[-1] in PEOPLE:
         return False
     return not all(word in VAGUE_WORDS or word in COUNTING or is_procedure(word) for word in words)
