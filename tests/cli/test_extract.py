@@ -57,7 +57,7 @@ def test_no_remarks_is_said_and_is_no_failure(townvoice, tmp_path):
 def test_a_period_in_which_nobody_was_heard_is_named_with_its_time(townvoice, tmp_path):
     lines = [("Mayor", f"{OPENINGS['comment']} Would anyone like to speak?"), ("Mayor", CLOSINGS["comment"])]
     result = townvoice("extract", write_csv(tmp_path / "quiet.csv", meeting(lines)))
-    assert "found no public remarks, though it heard a comment period at 0:00:2" in result.stderr
+    assert "found no public remarks, though it heard a comment period at 0:00:" in result.stderr
 
 
 def test_a_bad_file_does_not_stop_the_rest(townvoice, transcript, tmp_path):

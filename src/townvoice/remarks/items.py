@@ -11,6 +11,7 @@ from townvoice.remarks.structure import Structure
 SLACK = 45  # words over which the chance of one start may be spread
 SURE_OF_ITS_PLACE = 0.6  # a piece with this much of the chance needs none of its neighbours'
 LEAST_CHANCE = 0.4
+RUN_ON = ("procedure", "comment")  # neighbours of these types are one item
 
 
 def item_starts(structure: Structure) -> list[int]:
@@ -30,13 +31,13 @@ def item_starts(structure: Structure) -> list[int]:
 
 
 def find_items(structure: Structure) -> tuple[Item, ...]:
-    """Return the items with their words, times and types. Neighbouring procedure is one item."""
+    """Return the items with their words, times and types."""
     pieces, starts = structure.pieces, item_starts(structure)
     odds = np.column_stack([structure.odds[name] for name in ITEM_TYPES])
     chances = np.exp(odds - odds.max(axis=1, keepdims=True))
     chances *= (pieces.lengths / chances.sum(axis=1))[:, None]
     types = [ITEM_TYPES[best] for best in np.add.reduceat(chances, starts).argmax(axis=1)]
-    kept = [at for at in range(len(starts)) if not (at and types[at - 1] == types[at] == "procedure")]
+    kept = [at for at in range(len(starts)) if not (at and types[at - 1] == types[at] in RUN_ON)]
     edges = [starts[at] for at in kept]
     positions = pieces.positions[[*edges, -1]].tolist()
     times: list[float | None] = [None] * len(positions)

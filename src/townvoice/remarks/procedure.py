@@ -12,7 +12,7 @@ HANDOVERS = {
     "FloorToStaff": ("StaffCall",),
     "FloorToBody": ("HearingClosed", "PeriodClosed", "MemberCall"),
 }
-HANDOVER_REACH, HEARING_REACH, SAME_BREATH = 400, 20_000, 40  # words
+HANDOVER_REACH, HEARING_REACH = 400, 20_000  # words
 
 
 class Procedure:
@@ -36,9 +36,3 @@ class Procedure:
         was_opened = since(opened, self.first, HEARING_REACH) < since(closed, self.first, HEARING_REACH)
         is_closed = until(closed, self.first, HEARING_REACH) < until(opened, self.first, HEARING_REACH)
         return states | {"InsideHearing": was_opened & is_closed}
-
-    def invitations(self) -> Flags:
-        """Return the pieces in which a period is announced and the public is invited, even if nobody comes."""
-        announced, invited = self.said("CommentPhrase", "HearingPhrase"), self.said("Invitation")
-        both = announced[until(invited, announced - SAME_BREATH, 2 * SAME_BREATH) < 2 * SAME_BREATH]
-        return np.isin(np.arange(len(self.first)), np.searchsorted(self.first, both, side="right") - 1)

@@ -19,10 +19,11 @@ from townvoice.remarks.rulebook import Rulebook
 from townvoice.remarks.signals import TurnModel
 from townvoice.remarks.turn_training import Lesson
 
-# By what a rule speaks of. The floor is seldom given to staff in so many words, but then it is all but sure.
+# By what a rule speaks of. The officials' set phrases are rare, but all but sure where they are said.
 FIRST_WEIGHTS = {
     "FloorToStaff": 8.0,
     "InsideHearing": 8.0,
+    "Invitation": 8.0,
     "Floor": 1.0,
     "Signal(": 1.0,
     "Structure": 1.0,

@@ -14,8 +14,6 @@ from townvoice.remarks.spans import OUTSIDE
 from townvoice.remarks.structure import Structure
 from townvoice.remarks.voices import find_voices
 
-SURELY = 0.95
-
 
 @dataclass(frozen=True)
 class Setting:
@@ -48,9 +46,7 @@ class Setting:
         floor = np.maximum(mean(probability(odds["period"])), mean(structure.remark_chance))
         opening, hearing = public * (stretch > latest), mean(probability(odds["hearing"]))
         firsts = piece[np.minimum(np.cumsum(sizes) - sizes, len(piece) - 1)]
-        procedure = Procedure(structure)
-        floor = np.maximum(floor, SURELY * (mean(1.0 * procedure.invitations()) > 0))
-        states = {name: state[firsts] for name, state in procedure.states().items()}
+        states = {name: state[firsts] for name, state in Procedure(structure).states().items()}
         return cls(items, item, stretch, public, opening, floor, hearing, states)
 
     @property
