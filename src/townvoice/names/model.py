@@ -18,7 +18,7 @@ from townvoice.names.tagging import tag_names
 from townvoice.names.transcript import RECENT, Transcript
 from townvoice.scorer import Scorer
 
-SURE = 0.88  # the chance of being right at which a name is shown
+SURE = 0.9  # the chance of being right at which a name is shown
 LIKELY = 0.5  # and at which another person's name casts doubt on it
 AT_THE_START = 100  # words from a remark's start, within which someone must be named
 

@@ -17,7 +17,7 @@ from townvoice.scorer import Scorer
 from townvoice.spans import Span
 
 MODEL_FILE = Path(__file__).with_name("bundled") / "homes.npz"
-MAYBE = 0.045  # the chance of being a home at which an address is masked
+MAYBE = 0.008  # the chance of being a home at which an address is masked
 GARBLED = (
     0.02  # the same for a number with no clear street, whose mask seldom hides a matter under discussion
 )
