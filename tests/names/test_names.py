@@ -72,6 +72,8 @@ def test_calls(call, opening, name):
         ("Nora Quillet's", "Nora Quillet"),
         ("Hope Baker", "Hope Baker"),
         ("Peter", "Peter"),
+        ("Ida Larkspur", "Ida Larkspur"),
+        ("Larkspur", None),
         ("Nora Yamashita", "Nora Yamashita"),
         ("Nora Irritated", "Nora"),
         ("Irritated", None),

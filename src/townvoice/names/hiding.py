@@ -37,7 +37,10 @@ SPELT_WITHIN = 12  # words after a name
 def all_speakers(heard: Heard, known: tuple[str, ...]) -> list[Span]:
     """Return the characters that name any public speaker. `known` are names from editors and labels."""
     transcript, everywhere = heard.transcript, range(len(heard.tagged))
-    hidden = set(np.flatnonzero(heard.tagged > MAYBE).tolist())
+    # The model has heard little Spanish, and takes its everyday words for names.
+    hidden = {
+        at for at in np.flatnonzero(heard.tagged > MAYBE).tolist() if transcript.cues[at] not in SPANISH
+    }
     hidden |= _running_on(heard, hidden)
     parts = _parts(known) | _keys(transcript, np.flatnonzero(heard.tagged > PROBABLY).tolist())
     hidden.update(_stated(transcript, everywhere), _repeats(transcript, parts, everywhere))

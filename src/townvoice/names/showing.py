@@ -16,6 +16,7 @@ OFFENSIVE = re.compile(
     r"|kraut|kunt|milf|moron|nazi|negro|nigg|niger|nipple|paki|pecker|pedo|penis|piss|poop|porn|porno|prick|pube|queer"
     r"|raghead|rape|raper|rapist|redskin|retard|sambo|scrotum|semen|sex|skank|slut|spaz|spic|spick|squaw|tit|titty"
     r"|towelhead|tranny|turd|twat|vagina|wank|wanker|wetback|wop"
+    r"|cretin|dimwit|dumbbell|idiot|imbecile|jerk|liar|loser|pervert|scumbag|sucker"
     r"|cabr[oó]n|chinga\w*|coño|culo|joto|maric[oó]n|mierda|pendej[oa]|put[oa]|verga)s?"
 )
 WELL_KNOWN = 4.0  # a name's commonness: about the first thousand in the census
@@ -42,7 +43,9 @@ def _can_be_name(word: Word) -> bool:
         return not traits.number
     if traits.never_name:  # but "Long" and "Church" are common surnames
         return bool(traits.capital and traits.surname > WELL_KNOWN)
-    return bool(not traits.number and (not traits.everyday or traits.given or traits.surname))
+    # A rare noun that the transcript capitalises, such as "Larkspur", may be a surname that the census lacks.
+    is_rare_noun = traits.everyday == 1 and traits.capital and not word.key.endswith(("ed", "ing", "ly", "s"))
+    return bool(not traits.number and (not traits.everyday or traits.given or traits.surname or is_rare_noun))
 
 
 def _shows_a_name(word: Word, *, alone: bool) -> bool:

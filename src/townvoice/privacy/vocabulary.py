@@ -42,7 +42,8 @@ AREAS = word_set("ward word district precinct zone")
 FILLERS = word_set("uh um er ah uhm erm")
 # Counted things, and times: a number before one of these is no house number.
 MEASURES = word_set(
-    """year years yr month months week weeks day days hour hours minute minutes seconds time times percent
+    """años meses
+    year years yr month months week weeks day days hour hours minute minutes seconds time times percent
     dollar dollars bucks cents million billion people persons residents kids children students families
     units homes houses acre acres feet foot inches meters metres miles blocks doors story stories storey am
     pm a.m p.m o'clock things points items questions votes cars spaces generations decades bedroom bedrooms
@@ -61,5 +62,5 @@ LABELS = word_set(
     measure proposition case file number no route highway bus covid phase zone grade class local since age
     aged speaker caller tract tracts act cb hb sb ab version title rule policy option slide phone star pages
     seiu uaw afscme ibew mcl usc cd ca dc rcw vision township range prop troop lodge appointment
-    appointments post channel year step january february september october november december july"""
+    appointments distrito hace post channel year step january february september october november december july"""
 )
