@@ -1,6 +1,6 @@
 """Rebuild the shared encoder, and one without each fold: `python -m training.encoder ../shared/data`.
 
-It needs PyTorch and `onnx`, and takes about 90 CPU minutes on a processor with bfloat16. Each round is kept,
+It needs PyTorch and `onnx`, and takes about 80 CPU minutes on a processor with bfloat16. Each round is kept,
 so a stopped run goes on where it was.
 """
 
