@@ -16,7 +16,7 @@ MOST_WORDS = 10  # after each such phrase
 
 def self_description(text: str) -> dict[str, str]:
     """Return the words in which a remark's speaker describes themselves, as spellings by their stems."""
-    found = {}
+    found: dict[str, str] = {}
     for cue in ABOUT_ONESELF.finditer(text, endpos=OPENING_CHARACTERS):
         clause = CLAUSE_END.split(text[cue.end() :], maxsplit=1)[0]
         found |= {stem(word): word for word in subject_words(" ".join(clause.split()[:MOST_WORDS]))}

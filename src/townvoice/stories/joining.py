@@ -10,7 +10,7 @@ from django.db.models import Q, QuerySet
 from townvoice.library.models import Item, Meeting, Remark
 from townvoice.stories.models import Choice, Member, Story
 from townvoice.storylines.joining import Said, members_of
-from townvoice.storylines.terms import term_key
+from townvoice.storylines.terms import fixed_parts, term_key
 
 MATTERS = ("business", "report")  # a consent agenda or a comment period is about many things at once
 
@@ -107,16 +107,12 @@ def _possible_meetings(rule: Rule) -> set[int]:
     ):
         wanted = Q(id__in=list(chosen))
         for term in rule.terms:
-            wanted |= Q(*((f"{column}__icontains", part) for part in _fixed_parts(term)), pk__isnull=False)
+            wanted |= Q(
+                *((f"{column}__icontains", part) for part in fixed_parts(term_key(term))), pk__isnull=False
+            )
         rows = model.objects.filter(wanted, meeting__town=rule.story.town_id)
         found.update(rows.order_by().values_list("meeting", flat=True))
     return found
-
-
-def _fixed_parts(term: str) -> list[str]:
-    """Return the letters that every form of a term has. SQLite ignores the case of ASCII letters only."""
-    words = (word.partition("'")[0] for word in term_key(term).split() if word.isascii())
-    return [word[:-2] if word.endswith("man") else word.removesuffix("y") for word in words]
 
 
 def _note_terms(rule: Rule) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from townvoice.storylines.terms import searchable, term_key, uses
+from townvoice.storylines.terms import fixed_parts, searchable, term_key
 
 ENOUGH_WORDS = 2  # of a story's terms: a phrase said once, or single words said twice
 ITEM_SHARE = 0.5  # of an item's remarks must have the terms for the whole item to join
@@ -22,8 +22,17 @@ class Said:
     person: Hashable = None  # who made a remark, if that is known
     meeting: Hashable = None
 
+    def uses(self, key: str) -> int:
+        """Return how often it has the term with this key."""
+        might = all(part in self._lower_case for part in fixed_parts(key))
+        return self._searchable.count(f" {key} ") if might else 0
+
     @cached_property
-    def searchable(self) -> str:
+    def _lower_case(self) -> str:
+        return self.text.casefold()
+
+    @cached_property
+    def _searchable(self) -> str:
         return searchable(self.text)
 
 
@@ -52,10 +61,10 @@ def members_of(
     keys = {term: term_key(term) for term in terms}
 
     def terms_in(said: Said) -> list[str]:
-        return [term for term, key in keys.items() if uses(key, said.searchable)]
+        return [term for term, key in keys.items() if said.uses(key)]
 
     def has_terms(remark: Said) -> bool:
-        words = sum(uses(key, remark.searchable) * len(key.split()) for key in keys.values())
+        words = sum(remark.uses(key) * len(key.split()) for key in keys.values())
         return words >= ENOUGH_WORDS
 
     by_terms = {remark.id: chosen_remarks.get(remark.id, has_terms(remark)) for remark in remarks}

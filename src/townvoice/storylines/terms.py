@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from townvoice.sentences import sentence_spans
@@ -31,13 +32,18 @@ def capitalised(term: str) -> str:
 
 
 def searchable(text: str) -> str:
-    """Return a text in which `uses` finds terms. No term runs across a mask or an interruption."""
+    """Return a text in which terms are found by their keys. No term runs across a mask or an interruption."""
     return "|".join(f" {term_key(part)} " for part in IN_BRACKETS.split(text))
 
 
-def uses(key: str, text: str) -> int:
-    """Return how often a `searchable` text has the term with this key."""
-    return text.count(f" {key} ")
+@lru_cache(maxsize=10_000)
+def fixed_parts(key: str) -> tuple[str, ...]:
+    """Return letters that every form of a term has, by which most texts can be passed over quickly.
+
+    Only ASCII words count, since SQLite ignores the case of no other letters.
+    """
+    words = (word.partition("'")[0] for word in key.split() if word.isascii())
+    return tuple(word[:-2] if word.endswith("man") else word.removesuffix("y") for word in words)
 
 
 def passage_with(terms: Sequence[str], text: str) -> str | None:

@@ -57,4 +57,4 @@ def repeat_speakers(town: Town, name: str = "") -> QuerySet[Remark, dict[str, An
         named = remarks.exclude(name=None).filter(Q(name__icontains=name) | Q(original_name__icontains=name))
         remarks = remarks.filter(person__in=named.values("person"))
     counted = remarks.values("person").annotate(meetings=Count("meeting", distinct=True), remarks=Count("*"))
-    return counted.filter(meetings__gte=1 if name else 2).order_by("-meetings", "-remarks", "person")  # type: ignore[return-value]
+    return counted.filter(meetings__gte=1 if name else 2).order_by("-meetings", "-remarks", "person")

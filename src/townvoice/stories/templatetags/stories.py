@@ -18,7 +18,7 @@ register = template.Library()
 
 @register.inclusion_tag("stories/parts/latest.html")
 def latest_stories(town: Town | None = None) -> dict[str, Any]:
-    summaries = reading.summarise(list(reading.stories(town and town.slug)[:CARDS]))
+    summaries = reading.summarise(list(reading.stories(town.slug if town else None)[:CARDS]))
     return {"town": town, "summaries": [summary for summary in summaries if summary.meetings]}
 
 

@@ -27,7 +27,7 @@ FEED_ENTRIES = 20
 @require_safe
 def stories(request: HttpRequest) -> HttpResponse:
     town = get_object_or_404(Town, slug=request.GET["town"]) if request.GET.get("town") else None
-    page = Paginator(list(reading.stories(town and town.slug)), STORIES_A_PAGE).get_page(
+    page = Paginator(list(reading.stories(town.slug if town else None)), STORIES_A_PAGE).get_page(
         request.GET.get("page")
     )
     return render(
