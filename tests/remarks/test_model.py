@@ -66,6 +66,7 @@ def test_a_model_stored_in_each_released_format_opens_whole(folder, tmp_path):
 
     model.save(tmp_path)
     assert load_model(tmp_path).version == model.version
+    assert load_model(tmp_path).turns.own_kinds
     with np.load(folder / "signals.npz") as stored, np.load(tmp_path / "signals.npz") as saved:
         assert all(np.array_equal(stored[name], saved[name]) for name in stored)
 

@@ -26,7 +26,8 @@ def texts(middle):
 @pytest.mark.parametrize(
     "middle",
     [
-        [("Mayor", "Public comment."), ("A", INES), ("Clerk", "Tom Okafor."), ("B", TOM), ("Clerk", "That's all.")],
+        [("Mayor", "Public comment."), ("A", INES), ("Clerk", "Tom Okafor."), ("B", TOM),
+         ("Clerk", "That's all.")],
         [OPENING, ("A", INES), ("Mayor", "The last speaker is Tom Okafor."), ("B", TOM), CLOSING],
         [OPENING, ("A", INES), ("B", TOM), CLOSING],
         [OPENING, ("A", f"{INES} {SECOND_CALL[1]} {TOM}"), CLOSING],

@@ -33,7 +33,7 @@ def observe(
 ) -> Observed:
     """Ask the bundled signals. A person's corrections go in here too, so that the sections follow them."""
     scores, public = held_out or signals.public_odds(evidence, model)
-    allowed = setting.section_prior
+    allowed = setting.section_prior(own_kinds=model.own_kinds)
     if pinned:
         public = np.where(pinned.public == 1, CERTAIN, public)
         allowed = np.where(np.isnan(pinned.section), allowed, pinned.section)

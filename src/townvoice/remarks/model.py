@@ -87,6 +87,7 @@ class Model:
         about = {
             "format": FORMAT,
             "encoder": self.encoder is not None,
+            "own_kinds": self.turns.own_kinds,
             "vocabulary": list(self.vocabulary.words),
         }
         (folder / ABOUT).write_text(json.dumps(about) + "\n", encoding="utf-8")
@@ -142,6 +143,7 @@ def read_model(folder: Path) -> Model:
                 arrays["blend"],
                 arrays["chain"],
                 arrays["genai_chain"],
+                about.get("own_kinds", about["format"] == 1),
             ),
             rules,
             arrays["boundaries"],

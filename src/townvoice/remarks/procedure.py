@@ -26,7 +26,7 @@ class Procedure:
         return np.asarray(said[self.official[np.searchsorted(self.first, said, side="right") - 1]])
 
     def states(self) -> dict[str, Flags]:
-        """For each piece: whom the floor was last given to, and whether an open hearing is yet to be closed."""
+        """For each piece: whom the floor was last given to, and whether a hearing is open."""
         back = {
             name: since(self.said(*lists), self.first, HANDOVER_REACH) for name, lists in HANDOVERS.items()
         }

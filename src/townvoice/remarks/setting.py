@@ -54,10 +54,10 @@ class Setting:
         """The chance of each of `KINDS` as the turn's section."""
         return by_kind(self.floor, self.hearing)
 
-    @property
-    def section_prior(self) -> Floats:
-        """The same, softened, for the chain of sections to build on."""
-        return np.asarray((self.sections + 0.01) ** 0.7)
+    def section_prior(self, *, own_kinds: bool) -> Floats:
+        """The same, softened, for a chain of sections to build on. One with `own_kinds` is told no kind."""
+        sections = by_kind(self.floor, np.full_like(self.hearing, 0.5)) if own_kinds else self.sections
+        return np.asarray((sections + 0.01) ** 0.7)
 
     @property
     def kinds(self) -> Floats:

@@ -135,6 +135,7 @@ class TurnModel:
     blend: Floats
     chain: Floats
     genai_chain: Floats  # the same, when an LLM's sections are there to read too
+    own_kinds: bool = False  # the chain learnt to tell hearings from comments without the structure's help
 
 
 def public_odds(evidence: Evidence, model: TurnModel) -> tuple[Floats, Floats]:

@@ -1,7 +1,7 @@
 """Fitting the two signals on turns."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
@@ -17,8 +17,8 @@ from townvoice.remarks.truth import UNKNOWN, Truth
 from townvoice.trees import Forest
 
 PULLS = (2, 2, 2, 0.7, 0.7, 0.7, 10)  # toward the starting weights, for each of the questions
-# In a new town the structure knows best, so a model for all towns is held close to it. One town's
-# own meetings may move it much further.
+# In a new town the structure knows best, so a model for all towns is held close to it.
+# One town's own meetings may move it much further.
 BLEND_PULL, CHAIN_PULL, TOWN_BLEND_PULL, TOWN_CHAIN_PULL = 500, 300, 5, 2
 MOSTLY_STRUCTURE = np.tile([0, -0.88, 0.95, 0], 4)  # for `blend_columns`: the trees keep an eighth
 LEEWAY = 6  # turns: where only remarks are labelled, their period may reach this far to either side
@@ -34,7 +34,7 @@ class Verdict:
 
 @dataclass(frozen=True)
 class Lesson:
-    """A meeting's turns and their labels. One given only as sets of words has no setting, verdict or texts."""
+    """A meeting's turns and their labels. Mere sets of words have no setting, verdict or texts."""
 
     evidence: Evidence
     truth: Truth
@@ -152,10 +152,11 @@ def fit_turns(
     public = [own + columns @ blend for own, columns in zip(unblended, blend_rows, strict=True)]
 
     held_out: list[tuple[Floats, Floats]] = list(zip(scores, public, strict=True))
-    chain = fit_sections(
-        lessons, held_out, start.chain if start else None, pull=TOWN_CHAIN_PULL if start else CHAIN_PULL
-    )
-    genai_chain = start.genai_chain if start else fit_genai_sections(lessons, held_out, chain)
+    if start:
+        chain = fit_sections(lessons, held_out, start.chain, TOWN_CHAIN_PULL, own_kinds=start.own_kinds)
+        return replace(start, weights=weights, forest=forest, blend=blend, chain=chain), held_out
+    chain = fit_sections(lessons, held_out, None, CHAIN_PULL)
+    genai_chain = fit_genai_sections(lessons, held_out, chain)
     return TurnModel(weights, forest, blend, chain, genai_chain), held_out
 
 
@@ -165,6 +166,7 @@ def fit_sections(
     start: Floats | None,
     pull: float,
     genai: bool = False,
+    own_kinds: bool = False,
 ) -> Floats:
     features = np.vstack([
         signals.chain_features(lesson.evidence, *own, lesson.genai if genai else None)
@@ -172,7 +174,9 @@ def fit_sections(
     ])  # fmt: skip
     first = np.concatenate([np.arange(len(lesson.truth.kind)) == 0 for lesson in lessons])
     allowed = np.vstack([allowed_sections(lesson.truth) for lesson in lessons])
-    prior = np.vstack([lesson.setting.section_prior for lesson in lessons if lesson.setting])
+    prior = np.vstack(
+        [lesson.setting.section_prior(own_kinds=own_kinds) for lesson in lessons if lesson.setting]
+    )
     weights = np.zeros((features.shape[1], STATES * STATES))
     if start is None:
         weights[0] = -2 * (1 - np.eye(STATES)).ravel()
