@@ -1,4 +1,4 @@
-"""Topics and gists in new places, from the bare transcript on: python -m benchmarks.topics_gists ../shared/data"""
+"""Topics and gists in new places, from bare transcripts: python -m benchmarks.topics_gists ../shared/data"""
 
 import sys
 from collections import Counter
