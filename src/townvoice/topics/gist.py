@@ -15,11 +15,14 @@ import numpy as np
 from townvoice.cache import cached
 from townvoice.spans import Span, overlap
 from townvoice.topics.evidence import bare_words
-from townvoice.topics.gist_features import describe, with_wording, wording
+from townvoice.topics.gist_features import describe, merits, with_wording, wording
 from townvoice.topics.speeches import Speech
 from townvoice.trees import Forest
 
 MODEL_FILE = Path(__file__).with_name("gists.npz")
+# Nearly every remark that the trees learnt from has a point, so they would find one in mere greetings too.
+# Fewer than 1 in 200 of those remarks have no sentence of this merit.
+LEAST_MERIT = -2.0
 # The encoder misses some interruptions, and a chair's orders are worded just like a request.
 CHAIRING = re.compile(
     r"\bplease (?:sit|be seated|take (?:a|your) seats?|wrap|conclude|finish up|state your|come to order)"
@@ -44,8 +47,10 @@ class GistModel:
         if not sentences:
             return None, -np.inf
         features, stemmed = describe(speech, sentences)
-        scores = self.forest.predict(with_wording(features, wording(stemmed, self.term_weights)))
-        return speech.span_of(sentences[int(scores.argmax())]), float(scores.max())
+        worded = wording(stemmed, self.term_weights)
+        scores = self.forest.predict(with_wording(features, worded))
+        has_point = merits(features, worded).max() > LEAST_MERIT
+        return speech.span_of(sentences[int(scores.argmax())]), float(scores.max()) if has_point else -np.inf
 
     @cached_property
     def version(self) -> int:
@@ -57,6 +62,7 @@ class GistModel:
             terms=np.frombuffer("\n".join(self.term_weights).encode(), np.uint8),
             weights=np.array(list(self.term_weights.values()), np.float16),
             least_score=self.least_score,
+            allow_pickle=False,
             **self.forest.arrays(),
         )
 

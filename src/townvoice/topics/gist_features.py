@@ -81,9 +81,14 @@ def describe(speech: Speech, sentences: Sequence[range]) -> tuple[Features, list
     return features, stemmed
 
 
+def merits(features: Features, worded: Array) -> Array:
+    """Return how much each sentence sounds like a point in itself, to the encoder and by its `wording`."""
+    return np.asarray(features["point"] + worded / 3)  # the two on a like scale
+
+
 def with_wording(features: Features, worded: Array) -> Array:
     """Return sentences x features, given also each sentence's `wording`."""
-    merit = features["point"] + worded / 3  # the two on a like scale
+    merit = merits(features, worded)
     odds = np.exp(merit - merit.max())
     asks = features["appeal"] | features["stand"]
     compared = {
