@@ -42,14 +42,13 @@ AREAS = word_set("ward word district precinct zone")
 FILLERS = word_set("uh um er ah uhm erm")
 # Counted things, and times: a number before one of these is no house number.
 MEASURES = word_set(
-    """años meses
-    year years yr month months week weeks day days hour hours minute minutes seconds time times percent
+    """year years yr month months week weeks day days hour hours minute minutes seconds time times percent
     dollar dollars bucks cents million billion people persons residents kids children students families
     units homes houses acre acres feet foot inches meters metres miles blocks doors story stories storey am
     pm a.m p.m o'clock things points items questions votes cars spaces generations decades bedroom bedrooms
     members signatures ayes nays yeas lanes streets roads degrees mph january february march april june july
     august september october november december monday tuesday wednesday thursday friday saturday sunday ward
-    word district precinct grade generation"""
+    word district precinct grade generation años meses"""
 )
 # No street's name, unless a capital or a word such as "Street" shows otherwise.
 SMALL_WORDS = FUNCTION_WORDS | word_set(
@@ -62,5 +61,6 @@ LABELS = word_set(
     measure proposition case file number no route highway bus covid phase zone grade class local since age
     aged speaker caller tract tracts act cb hb sb ab version title rule policy option slide phone star pages
     seiu uaw afscme ibew mcl usc cd ca dc rcw vision township range prop troop lodge appointment
-    appointments distrito hace post channel year step january february september october november december july"""
+    appointments post channel year step january february september october november december july
+    distrito hace"""
 )
