@@ -6,6 +6,10 @@ from functools import lru_cache
 
 WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)*")
 CLAUSE_END = re.compile(r"\[[^\[\]]*\]|[.,;:!?…()]")  # brackets hold what was withheld, or was not speech
+OBSCENITY = re.compile(
+    r"\w*(?:fuck|cunt|nigger|nigga|faggot|asshole|bitch|whore|dildo|pussy|bollock|cocksuck|dickhead)\w*"
+    r"|\b(?:bull|dip|horse|ape)?shit(?:ty|e|head|bag|show|ter|ting)?s?\b"
+)
 IRREGULAR = {"children": "child", "women": "woman", "men": "man", "buses": "bus", "taxes": "tax"}
 SINGULAR_IN_S = frozenset({"news", "series", "species", "always", "perhaps", "sometimes", "does", "goes"})
 

@@ -44,6 +44,7 @@ def test_the_gist_is_what_the_speaker_wants(text, expected):
         "  ",
         "Hello, can you hear me? Is this thing on now? Thank you all so very much.",
         "I urge you to [inaudible] the permit for the [inaudible] this year.",
+        "I urge you to fucking deny the permit for the quarry this year.",
         f"{OPENING} I am going to ask everyone to please sit down so that we can continue.",
     ],
 )

@@ -6,11 +6,11 @@ from itertools import groupby
 from townvoice.names.lexicon import Word
 from townvoice.names.transcript import Transcript
 from townvoice.names.vocabulary import PARTICLES, SUFFIXES, capitalise
+from townvoice.words import OBSCENITY
 
 # Some people do bear these names. A miscaption is likelier, and an editor can confirm the name.
 OFFENSIVE = re.compile(
-    r"\w*(?:fuck|cunt|nigger|nigga|faggot|asshole|bitch|whore|dildo|pussy|bollock|cocksuck|dickhead)\w*"
-    r"|(?:bull|dip|horse|ape)?shit(?:ty|e|head|bag|show|ter|ting)?s?|(?:jack|dumb|smart|fat)?(?:ass|arse)(?:es)?"
+    rf"{OBSCENITY.pattern}|(?:jack|dumb|smart|fat)?(?:ass|arse)(?:es)?"
     r"|(?:anal|anus|bastard|beaner|blowjob|boner|boob|butt|chink|clit|cock|coon|crap|cum|dago|damn|darkie|dick|dike"
     r"|douche|douchebag|dyke|fag|fagg|fart|fuk|fuc|gook|gypsy|hitler|hoe|homo|honky|hooker|horny|jap|jew|jizz|kike|klan"
     r"|kraut|kunt|milf|moron|nazi|negro|nigg|niger|nipple|paki|pecker|pedo|penis|piss|poop|porn|porno|prick|pube|queer"

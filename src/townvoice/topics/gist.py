@@ -18,6 +18,7 @@ from townvoice.topics.evidence import bare_words
 from townvoice.topics.gist_features import describe, merits, with_wording, wording
 from townvoice.topics.speeches import Speech
 from townvoice.trees import Forest
+from townvoice.words import OBSCENITY
 
 MODEL_FILE = Path(__file__).with_name("gists.npz")
 # Nearly every remark that the trees learnt from has a point, so they would find one in mere greetings too.
@@ -92,6 +93,7 @@ def quotable(speech: Speech) -> list[range]:
             any(overlap((words.start, words.stop), (own.start, own.stop)) > 0 for own in speech.other_voices)
             or speech.scores["interruption"][words.start : words.stop].mean() > 0
             or CHAIRING.search(bare_words(text))
+            or OBSCENITY.search(text.lower())  # as likely a miscaption, and no headline either way
             or CAPTIONERS_NOTE.search(text)
         )
 
