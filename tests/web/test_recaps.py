@@ -15,6 +15,7 @@ from tests.web.fixtures import body
 from tests.web.known_recap import recapped_truly, stored_hearing
 from townvoice.library import corrections
 from townvoice.library.models import Item, Meeting, Remark, Status
+from townvoice.spans import TurnSpan
 from townvoice.web import matters, quotes
 
 PAGES = ("/", "/items/", "/towns/fable-creek-zz/", "/towns/fable-creek-zz/recaps.atom", "/recaps.atom")
@@ -84,6 +85,22 @@ def test_an_items_page_holds_its_own_words_and_no_others(reader, hearing):
     assert "staff recommends approval" in transcript
     assert not any(words in transcript for words in ("we have a quorum", "beside the creek", "Quillon"))
     assert f"/items/{hearing.items.get(outcome='denied').id}/" in page
+
+
+def test_an_items_terms_are_its_own_and_go_when_redacted(reader):
+    meeting = stored_hearing(closing="The culvert is old. The culvert floods. Who will pay for the culvert?")
+    paths = ("/", f"/meetings/{meeting.key}/", f"/items/{meeting.items.last().id}/")
+
+    def terms(path):
+        return re.findall("Talk of <span[^>]*>(.*?)<", body(reader.get(path)))
+
+    assert all("culvert" in terms(path) for path in paths)  # "permit" and "car wash" are in its title
+    turn = meeting.turns.get(original__contains="The culvert is")
+    with recapped_truly():
+        corrections.redact(
+            meeting, TurnSpan(turn.position, turn.original.index("The culvert"), len(turn.original))
+        )
+    assert not any("culvert" in terms(path) for path in paths)
 
 
 def test_an_items_old_address_leads_on(reader, hearing):

@@ -7,15 +7,16 @@ import numpy as np
 
 from townvoice.library.models import Item, Meeting, Transcript
 from townvoice.salience import Salience
-from townvoice.salience.ranking import clarity
+from townvoice.salience.ranking import clarity, holds
 
 WITH_A_SUBJECT = ("business", "report")  # types of item
 MOST_TERMS = 4
 LEAST_MENTIONS = 3
 LEAST_SHARE = 0.5  # of a term's mentions in the whole meeting
 CANDIDATES = 25
+FULLER = 0.5  # "mobile home park" replaces "home park" if it has this share of its score
 
-Outline = tuple[tuple[int, int, str], ...]  # the turn and character at which each item begins, and its type
+Outline = tuple[tuple[int, int, str, str], ...]  # each item's first turn and character, its type and title
 
 
 def item_terms(salience: Salience, items: Sequence[Item]) -> list[list[str]]:
@@ -34,7 +35,7 @@ def stored_terms(items: Mapping[Meeting, Sequence[Item]]) -> dict[Meeting, list[
 
 
 def _outline(items: Sequence[Item]) -> Outline:
-    return tuple((item.first_turn, item.first_offset, item.type) for item in items)
+    return tuple((item.first_turn, item.first_offset, item.type, item.title or "") for item in items)
 
 
 @lru_cache(maxsize=96)
@@ -46,25 +47,28 @@ def _terms(salience: Salience, outline: Outline) -> list[list[str]]:
     mentions, size = salience.mention_table, len(salience.terms)
     turns = salience.sentence_table["turn"][mentions["sentence"]].astype(np.int64)
     # A turn and a character are packed into one number, which sorts as the pair does.
-    starts = [(turn << 32) + character for turn, character, _ in outline]
+    starts = [(turn << 32) + character for turn, character, *_ in outline]
     item_of = np.searchsorted(starts, (turns << 32) + mentions["first"], side="right") - 1
     everywhere = np.bincount(mentions["term"], minlength=size).clip(1)
     found = []
-    for position, (*_, type) in enumerate(outline):
+    for position, (*_, type, title) in enumerate(outline):
         here = np.bincount(mentions["term"][item_of == position], minlength=size)
         share = here / everywhere
         telling = (here >= LEAST_MENTIONS) & (share >= LEAST_SHARE) & (type in WITH_A_SUBJECT)
         scores = here * share * salience.weights() * telling
         candidates = np.flatnonzero(scores > 0)
         best = candidates[np.argsort(-scores[candidates], kind="stable")[:CANDIDATES]].tolist()
-        found.append(_distinct({salience.terms[at]: scores[at] for at in best}))
+        found.append(_distinct({salience.terms[at]: scores[at] for at in best}, title))
     return found
 
 
-def _distinct(scores: Mapping[str, float]) -> list[str]:
-    """Return the best terms, with compounds favoured, of which no two share a word."""
+def _distinct(scores: Mapping[str, float], title: str) -> list[str]:
+    """Return the best terms that the title lacks, with compounds favoured. No two share a word."""
     chosen: list[str] = []
-    for term in sorted(scores, key=lambda term: -scores[term] * clarity(term) ** 2):
+    for part in sorted(scores, key=lambda term: -scores[term] * clarity(term) ** 2):
+        fuller = (term for term in scores if holds(term, part) and scores[term] >= FULLER * scores[part])
+        term = max(fuller, key=len)
         if all(set(term.split()).isdisjoint(other.split()) for other in chosen):
             chosen.append(term)
-    return chosen[:MOST_TERMS]
+    in_title = f" {title.lower()}"
+    return [term for term in chosen if f" {term}" not in in_title][:MOST_TERMS]
