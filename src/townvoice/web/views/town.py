@@ -58,7 +58,7 @@ def recaps(request: HttpRequest, slug: str | None = None) -> HttpResponse:
     town = get_object_or_404(Town, slug=slug) if slug else None
     body = request.GET.get("body", "")
     published = _meetings(town).filter(status=Status.ANALYSED, held=False, **{"body": body} if body else {})
-    subject = ", ".join(filter(None, ["Recaps", town and town.name, body]))
+    subject = ", ".join(filter(None, ["Recaps", town.name if town else None, body]))
     feed = Feed(request, subject, reverse("web:town", args=[slug]) if slug else reverse("web:home"))
     for digest in digests(published[:FEED_ENTRIES], with_terms=False):
         meeting = digest.meeting
