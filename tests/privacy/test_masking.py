@@ -137,6 +137,7 @@ NOT_OWN = [
     "THE PLANT WOULD BRING 500 JOBS. ONE NEIGHBOR SAID SO.",
     "Hi, I'm Pat Lee. 400 Mill Road should not be rezoned.",
     "Good evening. They want to demolish 400 Mill Road and 402 Mill Road.",
+    "Our zoning forbids apartments. The old bakery at 400 Mill Road has stood empty for years.",
     "I walk past 400 Mill Road every day.",
     "The sale covers street addresses 10 Mill Road, 12 Mill Road, and 14 Mill Road.",
     "My name is Pat Lee, here for 400 Mill Road.",

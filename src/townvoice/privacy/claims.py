@@ -67,6 +67,9 @@ NAMES_MATTER = _ending(
     r"(?:the|a|an) (?:\S+ ){0,2}(?:propert(?:y|ies)|buildings?|land|lots?)(?: \S+){0,3} at",
 )
 NAMES_MATTER_AFTER = re.compile(rf"(?:should|needs|must|(?:special |conditional |use )*{MATTER})\b")
+# The subject of a sentence: "The old mill at 300 Mill Street has stood empty".
+THING_AT = _ending(r"(?:the|that)(?: \S+){1,3} at")
+VERB = re.compile(r"(?:has|had|is|was|will|would|could|sits|sat|stands|stood)\b")
 OF_ONESELF = re.compile(
     r"\b(?:my|our|i'm|again|neighbou?rs?|residents?|residences?|letters?)\b(?: \S+){0,4}$"
 )
@@ -85,7 +88,7 @@ def is_claimed(before: str, address: Address, after: str, *, is_flat: bool) -> b
 
 def is_topic(before: str, after: str, *, runs_on: bool) -> bool:
     """Return whether the words of its own clause say that an address is the matter under discussion."""
-    if runs_on and NAMES_MATTER_AFTER.match(after):
+    if runs_on and (NAMES_MATTER_AFTER.match(after) or (THING_AT.search(before) and VERB.match(after))):
         return True
     return bool(NAMES_MATTER.search(before)) and (
         not OF_ONESELF.search(before) or "here" in before.split()[-3:]
