@@ -1,5 +1,6 @@
 """Which of the agenda's entries each item is, though they are taken out of order, skipped or resumed."""
 
+import re
 from collections.abc import Sequence, Set
 from itertools import groupby
 
@@ -20,7 +21,13 @@ LEAST_FIT_TO_CUT = 0.6  # for an entry that is read out inside an item to begin 
 SAME_NUMBER = 0.3
 GOING_BACK, SKIPPING = 0.15, 0.04  # what it costs to leave the agenda's order
 FEW_TERMS = 4.0  # the weight of about two rare terms; a title with less is matched by chance too easily
-LEAST_START = -4.0  # the encoder's log odds that an item starts, for a place to be compared with the agenda
+LEAST_START = -2.5  # the encoder's log odds that an item starts, for a place to be compared with the agenda
+# These items mention many of the agenda's entries, but are none of them.
+TITLED_AS = {
+    "consent": re.compile("consent", re.I),
+    "comment": re.compile("public|citizen|comment|forum|audience|visitor|speaker|floor", re.I),
+}
+LONGEST_HEADING = 60  # words from "Now other business" to its first item
 
 
 class Aligner:
@@ -56,13 +63,14 @@ class Aligner:
         places = np.arange(len(self.entries))
         best = np.where(places == 0, 0, -SKIPPING)  # the best total so far, by the entry that is due next
         best, steps = np.append(best, -np.inf), []
-        consent = np.array(["consent" in entry.title.lower() for entry in self.entries])
+        may_be = {
+            item_type: np.array([bool(pattern.search(entry.title)) for entry in self.entries])
+            for item_type, pattern in TITLED_AS.items()
+        }
         for item in items:
-            gain = self.fits(item.words) - LEAST_FIT
-            if item.type == "procedure":
-                gain[:] = -1
-            elif item.type == "consent":
-                gain[~consent] = -1
+            gain = np.where(
+                may_be.get(item.type, item.type != "procedure"), self.fits(item.words) - LEAST_FIT, -1
+            )
             leader = int(best.argmax())
             jump = best[leader] - np.where(places >= leader - 1, SKIPPING, GOING_BACK)
             before = np.where(best[:-1] >= jump, places, leader)
@@ -81,14 +89,14 @@ class Aligner:
         found = self.entries_of(items)
         starts = {
             item.words.start
-            for item, entry, previous in zip(items, found, [None, *found], strict=False)
-            if entry is None or entry != previous
+            for at, (item, entry) in enumerate(zip(items, found, strict=True))
+            if not (at and self._goes_on(found[at - 1], entry, len(items[at - 1].words)))
         }
         unused = np.array([at not in found for at in range(len(self.entries))])
         places = [
             range(start, item.words.stop)
             for item in items
-            if item.type != "consent"
+            if item.type not in ("consent", "comment")
             for start in self.talk.peaks("item_start", item.words[NEAR:-NEAR], LEAST_START, NEAR)
         ]
         fits = np.array([self.fits(place[: 2 * OPENING]) * unused for place in places]).reshape(
@@ -99,6 +107,13 @@ class Aligner:
             starts.add(places[place].start)
             fits[place] = fits[:, entry] = 0
         return starts
+
+    def _goes_on(self, earlier: int | None, entry: int | None, words_between: int) -> bool:
+        """Whether an entry is the one before it again, or the first under a heading that was just read."""
+        if earlier is None or entry is None:
+            return False
+        is_under = entry == earlier + 1 and self.numbers[entry].startswith(f"{self.numbers[earlier]} ")
+        return entry == earlier or (is_under and words_between <= LONGEST_HEADING)
 
     def marks(self) -> dict[int, int]:
         """Return the position of each entry that the portal has timed, by the word at which it begins."""

@@ -11,7 +11,7 @@ from townvoice.agenda.model import Features, Judge, RecapModel, table
 from townvoice.agenda.sides import JUDGE_OF, side_features
 from townvoice.agenda.subjects import term, terms
 from townvoice.agenda.talk import Talk
-from townvoice.agenda.titles import opening_words, word_features
+from townvoice.agenda.title_features import opening_words, word_features
 from townvoice.meeting import Meeting
 from townvoice.trees import Forest
 

@@ -1,19 +1,17 @@
 """A second look at where items begin, in the light of the votes, the item numbers and changes of subject."""
 
-import re
-from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from math import log1p, nan
+from dataclasses import replace
+from math import log1p
 
 import numpy as np
 
 from townvoice.agenda.chapters import cut_at
+from townvoice.agenda.landmarks import Landmarks
 from townvoice.agenda.model import Features, RecapModel
-from townvoice.agenda.numerals import BARE, FILED, LISTED, number_key, numbers_said
 from townvoice.agenda.subjects import Rarity, likeness, terms, together
-from townvoice.agenda.talk import Talk, phrase
-from townvoice.agenda.votes import votes_in
-from townvoice.meeting import ITEM_TYPES, Item
+from townvoice.agenda.talk import Talk
+from townvoice.meeting import ITEM_TYPES, Item, ItemType
 
 LEAST_ODDS = -3.5  # the encoder's, for a sentence to be considered
 LEAST_START = 0.32  # the chance, gathered from the places nearby, at which an item is begun
@@ -21,75 +19,7 @@ SURE = 0.5  # a place with this chance of its own is not taken for its neighbour
 NEARBY = 40  # words
 CONTEXT = 250  # words on each side whose subjects are compared
 FAR = 4  # times as many, for the subjects further off
-TURNING = phrase(
-    r"next (?:item|up|on|is|we|one|order|resolution|ordinance)|mov(?:e|ing) (?:on|along|to|into)"
-    r"|(?:brings|takes|bring) us to"
-    r"|on to|up next|(?:new|old|unfinished|other) business|consent (?:agenda|calendar)|(?:we're|we are) now"
-)
-
-
-class Landmarks:
-    """The word positions, in order, of the things that show where items begin and end."""
-
-    def __init__(self, talk: Talk, items: Sequence[Item]) -> None:
-        passages = [talk.official(item.words) for item in items]
-        votes = [vote for item in items for vote in votes_in(talk, item.words)]
-        listed = sorted(
-            (said.start, number_key(number))
-            for passage in passages
-            for pattern in (LISTED, BARE)
-            for number, said in numbers_said(passage, pattern)
-        )
-        before = ["", *(number for _, number in listed)]
-        self.positions = {
-            "first cut": [item.words.start for item in items],
-            "vote": [vote.result.start for vote in votes if vote.is_over or "put_off" in vote.cues],
-            "result": [word for item in items for word in talk.peaks("decided", item.words, 0, 10)],
-            "motion": [motion.words.start for vote in votes for motion in vote.motions],
-            "number": [word for word, _ in listed],
-            "new number": [
-                word
-                for at, (word, number) in enumerate(listed)
-                if number not in before[max(at - 5, 0) : at + 1]
-            ],
-            "next number": [
-                word
-                for at, (word, number) in enumerate(listed)
-                if any(_follows(number, each) for each in before[max(at - 2, 0) : at + 1])
-            ],
-            "file number": [said.start for passage in passages for _, said in numbers_said(passage, FILED)],
-            "turning": [said.start for passage in passages for said in passage.find(TURNING)],
-            "remark": (np.flatnonzero(np.diff(np.array(talk.public, int))) + 1).tolist(),
-        }
-        for positions in self.positions.values():
-            positions.sort()
-
-    def around(self, word: int) -> Features:
-        """Return how many words lie between a place and the last and next of each kind of landmark."""
-        features = {}
-        for name, positions in self.positions.items():
-            at = bisect_left(positions, word)
-            features[f"words since {name}"] = word - positions[at - 1] if at else nan
-            features[f"words to {name}"] = positions[at] - word if at < len(positions) else nan
-        # Two results in one item suggest that a start was missed between them.
-        cuts = self.positions["first cut"]
-        after = bisect_right(cuts, word + 10)
-        first, stop = (
-            cuts[max(bisect_left(cuts, word - 10) - 1, 0)],
-            cuts[after] if after < len(cuts) else np.inf,
-        )
-        for name in ("vote", "result", "remark"):
-            at = bisect_left(self.positions[name], word)
-            features[f"{name}s since cut"] = at - bisect_left(self.positions[name], first)
-            features[f"{name}s to cut"] = bisect_left(self.positions[name], stop) - at
-        return features
-
-
-def _follows(number: str, earlier: str) -> bool:
-    """Whether a number is the next after another, as "7 b" is after "7 a"."""
-    head, last = re.split(r" ?(?=\S*$)", earlier, maxsplit=1)
-    following = str(int(last) + 1) if last.isdecimal() and len(last) < 9 else last and chr(ord(last[-1]) + 1)
-    return bool(following) and number == f"{head} {following}".strip()
+FIRST_TYPE = 0.4  # the head start of the type that the first cut gave
 
 
 def start_features(talk: Talk, items: Sequence[Item]) -> dict[int, Features]:
@@ -149,8 +79,17 @@ def recut(talk: Talk, items: Sequence[Item], model: RecapModel) -> list[Item]:
         if chances[at] > 0 and chances[near].sum() >= LEAST_START:
             starts.append(int(places[at]))
             chances[near] = 0
-    cut = cut_at(talk, starts, items)
+    cut = [replace(item, type=_likeliest_type(talk, item)) for item in cut_at(talk, starts, items)]
     kept = (
         item for item, last in zip(cut[1:], cut, strict=False) if not item.type == last.type == "procedure"
     )
     return cut_at(talk, (item.words.start for item in kept), cut)
+
+
+def _likeliest_type(talk: Talk, item: Item) -> ItemType:
+    """Return the type from the first cut, unless this piece of it clearly sounds like another."""
+    odds = np.array([talk.scores[each][item.words.start : item.words.stop] for each in ITEM_TYPES])
+    chances = np.exp(odds - odds.max(axis=0))
+    shares = (chances / chances.sum(axis=0)).mean(axis=1)
+    shares[ITEM_TYPES.index(item.type)] += FIRST_TYPE
+    return ITEM_TYPES[shares.argmax()]
