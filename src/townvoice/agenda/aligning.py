@@ -40,7 +40,7 @@ class Aligner:
         texts = [terms(f"{entry.title} {entry.text}".split()) for entry in self.entries]
         rarity = Rarity(texts)
         self.titles, self.texts = (
-            [{term: rarity[term] / rarity[""] * 2 for term in own} for own in each]
+            [{term: rarity[term] / rarity.most * 2 for term in own} for own in each]
             for each in (titles, texts)
         )
         self.numbers = [number_key(entry.number or "") for entry in self.entries]

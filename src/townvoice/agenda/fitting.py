@@ -85,7 +85,7 @@ def _fit_judge(rows: Sequence[Features], answers: Sequence[bool], leaves: int, s
 
 def examples(meeting: Meeting) -> Iterator[Example]:
     """Yield what each judge can learn from the checked fields of one meeting."""
-    if any(each.checked for each in (*meeting.items, *meeting.remarks)):
+    if any(item.checked for item in meeting.items) or any(remark.checked for remark in meeting.remarks):
         talk = Talk(meeting)
         yield from _decision_examples(talk, meeting)
         yield from _title_examples(talk, meeting)

@@ -35,7 +35,7 @@ class Judge:
 
     def chances(self, rows: Sequence[Features]) -> NDArray[np.float64]:
         """Return the probability of a yes for each row."""
-        return 1 / (1 + np.exp(-self.forest.predict(table(rows, self.features))))
+        return np.asarray(1 / (1 + np.exp(-self.forest.predict(table(rows, self.features)))))
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from townvoice.sentences import sentence_spans
 MOST_ENTRIES = 2000
 LONGEST_TITLE = 40  # words
 LONGEST_TEXT = 150
+LONGEST_PASSAGE = 2000  # characters of a line or a title that are read
 NUMBERED = re.compile(
     r"""(?:[#*•·-]+\s*)?(?:(?P<word>(?i:(?:agenda\s+)?item(?:\s+no\.?)?\s*\#?))|(?i:subject)\s*:?)?\s*
     (?: \(?(?P<simple>\d{1,3}[a-zA-Z]?|[a-zA-Z]|[IVX]{2,6}|[ivx]{2,5})(?:[.)]+(?!\d)|(?(word)\s*[:–—-]?|\t))
@@ -46,7 +47,8 @@ class Draft:
 
 def read_agenda(path: str | PathLike[str]) -> Agenda:
     """Read an agenda from a PDF, DOCX or text file. With no numbers in it, each line is an entry."""
-    lines = [line.strip() for line in read_document_lines(path) if not WEB_ADDRESS.search(line)]
+    lines = [line.strip()[:LONGEST_PASSAGE] for line in read_document_lines(path)]
+    lines = [re.sub(" {2,}", " ", line) for line in lines if not WEB_ADDRESS.search(line)]
     drafts = list(_numbered(lines))
     if len(drafts) < 2:
         drafts = [Draft(None, [BULLET.sub("", line, count=1)]) for line in lines if line]

@@ -92,4 +92,4 @@ def _likeliest_type(talk: Talk, item: Item) -> ItemType:
     chances = np.exp(odds - odds.max(axis=0))
     shares = (chances / chances.sum(axis=0)).mean(axis=1)
     shares[ITEM_TYPES.index(item.type)] += FIRST_TYPE
-    return ITEM_TYPES[shares.argmax()]
+    return ITEM_TYPES[int(shares.argmax())]

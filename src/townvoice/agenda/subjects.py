@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from math import log, sqrt
+from math import hypot, log
 
 from townvoice.words import VAGUE_WORDS, WORD, is_content, stem
 
@@ -33,14 +33,17 @@ class Rarity:
     """How few of a meeting's passages use each term."""
 
     def __init__(self, passages: Sequence[Counter[str]]) -> None:
-        self.passages = len(passages)
-        self.using = Counter(each for passage in passages for each in passage)
+        using = Counter(each for passage in passages for each in passage)
+        self.most = log(len(passages) + 2)  # of a term that none uses
+        self.weights = {each: self.most - log(count + 1) for each, count in using.items()}
 
     def __getitem__(self, term: str) -> float:
-        return log((self.passages + 2) / (self.using[term] + 1))
+        return self.weights.get(term, self.most)
 
     def subject(self, counts: Counter[str]) -> Subject:
-        return _unit({each: (1 + log(count)) * self[each] for each, count in counts.items()})
+        """Return the subject of a passage with these counts of terms."""
+        weights, most = self.weights, self.most
+        return _unit({each: (1 + log(count)) * weights.get(each, most) for each, count in counts.items()})
 
 
 def together(subjects: Iterable[Subject]) -> Subject:
@@ -53,7 +56,7 @@ def together(subjects: Iterable[Subject]) -> Subject:
 
 
 def _unit(weights: Subject) -> Subject:
-    length = sqrt(sum(weight * weight for weight in weights.values())) or 1
+    length = hypot(*weights.values()) or 1
     return {each: weight / length for each, weight in weights.items()}
 
 

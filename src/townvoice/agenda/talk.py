@@ -37,7 +37,7 @@ class Passage:
 
     @cached_property
     def _offsets(self) -> list[int]:
-        return list(accumulate((len(word) + 1 for word in self.words), initial=0))
+        return [0, *accumulate([len(word) + 1 for word in self.words])]
 
     def words_of(self, match: re.Match[str], group: int | str = 0) -> range:
         """Return the positions in the meeting of the words that a match, or one group of it, covers."""
@@ -92,7 +92,7 @@ class Talk:
 
     def official(self, words: range) -> Passage:
         """Return what is said in these words by anyone but the public."""
-        return Passage(self, (at for at in self.within(words) if not self.public[at]))
+        return Passage(self, [at for at in self.within(words) if not self.public[at]])
 
     def within(self, words: range) -> range:
         return range(max(words.start, 0), min(words.stop, len(self)))
