@@ -128,3 +128,9 @@ def test_a_portals_times_win():
     ]  # fmt: skip
     assert [item.end for item in items[:-1]] == [item.start for item in items[1:]]
     assert items[1].outcome == "approved"
+
+
+def test_an_entry_that_runs_on_for_pages_is_cut_short(tmp_path):
+    (tmp_path / "a.txt").write_text("1. Pool\n2. Kennel\n" + "under Sec. x and\n" * 20_000, encoding="utf-8")
+    entry = read_agenda(tmp_path / "a.txt").entries[1]
+    assert entry.title.endswith("…") and len(f"{entry.title} {entry.text}".split()) <= 190

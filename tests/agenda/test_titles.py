@@ -1,6 +1,6 @@
 import pytest
 
-from tests.agenda.factories import CARRIED, contested, council, meeting_of
+from tests.agenda.factories import CARRIED, SUPPORTER, contested, council, meeting_of
 from townvoice.agenda import recap_meeting
 from townvoice.agenda.numerals import item_number
 from townvoice.agenda.talk import Talk
@@ -44,3 +44,8 @@ def test_procedure_is_named_by_its_parts():
 
 def test_hesitations_and_stammers_are_left_out():
     assert as_title(["uh", "new", "new", "pool", "um,", "roof,"]) == "New pool roof"
+
+
+def test_a_title_never_names_a_public_speaker():
+    meeting = council(("business", "Next is Odile Farrow.", SUPPORTER))
+    assert recap_meeting(meeting).items[1].title is None

@@ -1,8 +1,10 @@
 """The phrases with which speakers take a side, such as "I urge you to vote no"."""
 
 import re
+from collections.abc import Set
 from dataclasses import dataclass
 
+from townvoice.agenda.subjects import terms
 from townvoice.agenda.talk import Passage, phrase
 
 _I = r"(?:i|we|i'm|we're|i'd|we'd)"
@@ -46,6 +48,7 @@ PEOPLE = re.compile(
     r"|you|folks"
     r"|speakers?|denying|not) "
 )
+NAMED = re.compile(r"(?: of| to| for)? the((?: \S+){1,2})")
 YIELDING = re.compile(r"(?: \S+){0,10}? (?:but|however) ")
 TONES = {
     "for": phrase(
@@ -94,18 +97,21 @@ class Ask:
         return WEIGHTS[self.kind] * (1 if self.side == "for" else -1)
 
 
-def asks_in(passage: Passage) -> list[Ask]:
-    """Return the phrases in a remark that take a side, in order. "I cannot support it" is against."""
+def asks_in(passage: Passage, proposal: Set[str] = frozenset()) -> list[Ask]:
+    """Return the phrases in a remark that take a side, in order. "I cannot support it" is against.
+
+    `proposal` are the terms in which the item was announced.
+    """
     found = [Ask("tone", side, words) for side, pattern in TONES.items() for words in passage.find(pattern)]
     for side, pattern in PHRASES.items():
         for match in passage.matches(pattern):
             negated = bool(NEGATION.search(passage.text, max(match.start() - 8, 0), match.end() + 1))
             taken = OTHER_SIDE[side] if negated else side
-            found.append(Ask(_kind(match, taken, negated), taken, passage.words_of(match)))
+            found.append(Ask(_kind(match, taken, negated, proposal), taken, passage.words_of(match)))
     return sorted(found, key=lambda ask: ask.words.start)
 
 
-def _kind(match: re.Match[str], side: str, negated: bool) -> str:
+def _kind(match: re.Match[str], side: str, negated: bool, proposal: Set[str]) -> str:
     text = match.string
     if SUPPOSING.search(text, max(match.start() - 20, 0), match.start()) and match[0].startswith(
         (" vote", " in ")
@@ -116,4 +122,7 @@ def _kind(match: re.Match[str], side: str, negated: bool) -> str:
         return "aside"
     if PROPOSAL.match(text, match.end()) or match[0].endswith((" yes", " no", " down", " vote", "ed")):
         return "direct"
-    return "aside" if side == "for" and PEOPLE.match(text, match.end()) else "indirect"
+    if side == "for" and PEOPLE.match(text, match.end()):
+        return "aside"
+    named = NAMED.match(text, match.end())
+    return "direct" if named and terms(named[1].split()).keys() & proposal else "indirect"

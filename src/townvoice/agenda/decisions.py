@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from townvoice.agenda.counts import ROLL_CALL, Count, count_features, count_of
 from townvoice.agenda.model import Features, RecapModel
 from townvoice.agenda.procedure import Reading, readings
@@ -13,6 +15,7 @@ from townvoice.meeting import Item, Outcome
 
 LEAST_DECISION = 0.6  # the chance that an outcome is right, below which none is claimed
 MOST_DOUBT = 0.15  # the chance of a denial or postponement, above which nothing is called approved
+PLAIN = 0.8  # how far a result that is plainly said outweighs the judge
 LEAST_COUNT = 0.8
 CLEAR_VOTE = 0.75  # the chance that a vote decided the item, above which a doubtful outcome is "unclear"
 LONGEST_EVIDENCE = 40  # words
@@ -70,8 +73,12 @@ def decided(talk: Talk, items: Sequence[Item], model: RecapModel) -> list[Item]:
 
 def _decided(talk: Talk, item: Item, best: Candidate, decides: float, model: RecapModel) -> Item:
     chances = model.judges["outcome"].chances([best.about_outcomes[outcome] for outcome in OUTCOMES])
-    outcome = OUTCOMES[chances.argmax()]
     chances /= max(chances.sum(), 1)
+    if best.reading.is_plain:
+        chances = (1 - PLAIN) * chances + PLAIN * np.array(
+            [each == best.reading.outcome for each in OUTCOMES]
+        )
+    outcome = OUTCOMES[chances.argmax()]
     # To report a defeated proposal as approved is the worst mistake here.
     doubtful = outcome == "approved" and (best.reading.rules_out_approval or chances[1:].sum() > MOST_DOUBT)
     if doubtful or decides * chances.max() < LEAST_DECISION:

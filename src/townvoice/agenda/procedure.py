@@ -24,6 +24,13 @@ class Reading:
     carried_over: bool  # the motion was made before an earlier vote
 
     @property
+    def is_plain(self) -> bool:
+        """Whether a motion that was just made is said to have failed, or the item to have been denied."""
+        return self.outcome == "denied" and (
+            self.ruled or (self.failed and self.motion is not None and not self.carried_over)
+        )
+
+    @property
     def rules_out_approval(self) -> bool:
         """Whether the words contradict an approval, whatever a model makes of them."""
         return self.failed or (self.outcome in ("denied", "postponed") and not self.carried_over)

@@ -96,12 +96,17 @@ def _full_number(number: str, outline: list[tuple[str, str]]) -> str:
 
 def tidied(entry: AgendaEntry) -> AgendaEntry:
     """Return an entry whose title is one sentence, without the number that a portal prints before it."""
+    entry = replace(entry, title=" ".join(entry.title[:LONGEST_PASSAGE].split()))
     found = (
         None if entry.number else NUMBERED.fullmatch(entry.title) or UNMARKED_NUMBER.fullmatch(entry.title)
     )
     if found and found["rest"]:
         entry = replace(entry, title=found["rest"], number=found["simple"] or found["compound"])
-    ends = (end for _, end in sentence_spans(entry.title) if not SHORTENED.search(entry.title[:end]))
+    ends = (
+        end
+        for _, end in sentence_spans(entry.title)
+        if not SHORTENED.search(entry.title, max(end - 8, 0), end)
+    )
     end = next(ends, len(entry.title))
     words = entry.title[:end].lstrip("-–— ").split()
     title = " ".join(words[:LONGEST_TITLE]).rstrip(".:;,") + "…" * (len(words) > LONGEST_TITLE)

@@ -7,8 +7,9 @@ from math import log1p, tanh
 import numpy as np
 
 from townvoice.agenda.asking import RESERVATION, asks_in
-from townvoice.agenda.links import Subjects
+from townvoice.agenda.links import OPENING, Subjects
 from townvoice.agenda.model import Features, RecapModel
+from townvoice.agenda.subjects import terms
 from townvoice.agenda.talk import Passage, Talk
 from townvoice.agenda.vote_features import mentions_of_appeal
 from townvoice.meeting import Item, Remark, Stance
@@ -26,7 +27,11 @@ def side_features(
     One judge weighs "for" and "against" as mirror images, so it cannot learn that most people are for.
     """
     passages = [Passage(talk, talk.spoken_in(remark)) for remark in remarks]
-    asks = list(map(asks_in, passages))
+    proposals = {at: terms(talk.official(item.words[:OPENING]).words).keys() for at, item in enumerate(items)}
+    asks = [
+        [] if remark.item is None else asks_in(passage, proposals[remark.item])
+        for remark, passage in zip(remarks, passages, strict=True)
+    ]
     spans = [talk.span_of(remark) for remark in remarks]
     own = np.tanh([sum(ask.leaning for ask in each) / 1.5 for each in asks])
     heard = np.array([talk.mean("for", span) - talk.mean("against", span) for span in spans])

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 from math import log1p
 
 import numpy as np
@@ -10,7 +11,7 @@ from townvoice.agenda.chapters import cut_at
 from townvoice.agenda.landmarks import Landmarks
 from townvoice.agenda.model import Features, RecapModel
 from townvoice.agenda.subjects import Rarity, likeness, terms, together
-from townvoice.agenda.talk import Talk
+from townvoice.agenda.talk import Talk, phrase
 from townvoice.meeting import ITEM_TYPES, Item, ItemType
 
 LEAST_ODDS = -3.5  # the encoder's, for a sentence to be considered
@@ -19,6 +20,7 @@ SURE = 0.5  # a place with this chance of its own is not taken for its neighbour
 NEARBY = 40  # words
 CONTEXT = 250  # words on each side whose subjects are compared
 FAR = 4  # times as many, for the subjects further off
+INVITATION = phrase(r"comments?|speak\w*|address|forum|participation|testimony|audience|citizens?")
 FIRST_TYPE = 0.4  # the head start of the type that the first cut gave
 
 
@@ -69,7 +71,7 @@ def start_features(talk: Talk, items: Sequence[Item]) -> dict[int, Features]:
 
 
 def recut(talk: Talk, items: Sequence[Item], model: RecapModel) -> list[Item]:
-    """Return the items with the starts that the judge believes in. Neighbouring procedure is one item."""
+    """Cut the items where the judge believes that one starts, joining runs of procedure or comment."""
     items = cut_at(talk, (item.words.start for item in items), items)
     described = start_features(talk, items)
     places, chances = np.array(list(described), int), model.judges["start"].chances(list(described.values()))
@@ -81,7 +83,9 @@ def recut(talk: Talk, items: Sequence[Item], model: RecapModel) -> list[Item]:
             chances[near] = 0
     cut = [replace(item, type=_likeliest_type(talk, item)) for item in cut_at(talk, starts, items)]
     kept = (
-        item for item, last in zip(cut[1:], cut, strict=False) if not item.type == last.type == "procedure"
+        item
+        for last, item in pairwise(cut)
+        if item.type != last.type or item.type not in ("procedure", "comment")
     )
     return cut_at(talk, (item.words.start for item in kept), cut)
 
@@ -92,4 +96,8 @@ def _likeliest_type(talk: Talk, item: Item) -> ItemType:
     chances = np.exp(odds - odds.max(axis=0))
     shares = (chances / chances.sum(axis=0)).mean(axis=1)
     shares[ITEM_TYPES.index(item.type)] += FIRST_TYPE
+    if not any(talk.public[item.words.start : item.words.stop]) and not talk.official(item.words).find(
+        INVITATION
+    ):
+        shares[ITEM_TYPES.index("comment")] = 0
     return ITEM_TYPES[int(shares.argmax())]

@@ -13,6 +13,7 @@ from townvoice.meeting import Meeting, Remark
 from townvoice.sentences import ends_sentence
 
 EDGE_MARKS = "\"'“”‘’()[]{}<>.,;:!?…—–-*#"
+LONGEST_CALL = 40  # words
 LONGEST_SENTENCE = 45  # words
 
 
@@ -74,6 +75,7 @@ class Talk:
         self.turn_starts = list(accumulate(map(len, by_turn), initial=0))
         self.words = [word for words in by_turn for word in words]
         self.plain = list(map(plain, self.words))
+        self.names = {plain(word) for remark in meeting.remarks for word in (remark.name or "").split()}
         self.public = [False] * len(self.words)
         for remark in meeting.remarks:
             for at in self.spoken_in(remark):
@@ -93,6 +95,11 @@ class Talk:
     def official(self, words: range) -> Passage:
         """Return what is said in these words by anyone but the public."""
         return Passage(self, [at for at in self.within(words) if not self.public[at]])
+
+    def names_a_speaker(self, word: int) -> bool:
+        """Whether a word seems to be part of the name of someone from the public who is called to speak."""
+        is_called = self.plain[word] in self.names and any(self.public[word : word + LONGEST_CALL])
+        return is_called or self.scores["name"][word] > 0
 
     def within(self, words: range) -> range:
         return range(max(words.start, 0), min(words.stop, len(self)))

@@ -57,6 +57,9 @@ def _best_run(talk: Talk, opening: Sequence[int], chances: Sequence[float]) -> r
     """Return the run of words, within one sentence, that holds the most of a title and the least else."""
     best, most = None, LEAST_WORTH
     roots = [stem(talk.plain[at]) for at in opening]
+    barred = [
+        root in NEVER_IN_A_TITLE or talk.names_a_speaker(at) for root, at in zip(roots, opening, strict=True)
+    ]
     for first, start in enumerate(opening):
         if not _can_bound(roots[first]) or (first and roots[first - 1] == "item" and not term(roots[first])):
             continue
@@ -64,7 +67,7 @@ def _best_run(talk: Talk, opening: Sequence[int], chances: Sequence[float]) -> r
         worth = 0.15 * (start == sentence.start or roots[first - 1] in SUBJECT_FOLLOWS)
         for last in range(first, min(first + LONGEST, len(opening))):
             at, own = opening[last], term(roots[last])
-            if at not in sentence or at - start > LONGEST + 2 or roots[last] in NEVER_IN_A_TITLE:
+            if at not in sentence or at - start > LONGEST + 2 or barred[last]:
                 break
             worth += (chances[last] if own and own not in seen else 0) - WORD_COST * (1 if own else 0.5)
             says_what |= bool(own) and roots[last] not in BOILERPLATE
