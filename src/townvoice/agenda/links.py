@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 
 from townvoice.agenda.model import Features, RecapModel
 from townvoice.agenda.numerals import number_key, numbers_said
-from townvoice.agenda.subjects import Rarity, Subject, likeness, terms
+from townvoice.agenda.subjects import Rarity, Subject, likeness, terms, terms_by_passage
 from townvoice.agenda.talk import Passage, Talk
 from townvoice.meeting import ITEM_TYPES, Item, Remark
 
-LEAST_LINK = 0.4
+LEAST_LINK = 0.45
 OPENING = 70  # words that say what an item is
 CALL = 25  # words before a remark, in which the clerk may say what it is on
 PASSAGE = 200  # words; a term's rarity is counted over passages of this length
@@ -27,7 +27,7 @@ class Subjects:
         self, talk: Talk, items: Sequence[Item], remarks: Sequence[Remark], listed: Mapping[int, str]
     ) -> None:
         """`listed` is what the town's agenda says of each item, by the item's position."""
-        self.rarity = Rarity([terms(talk.plain[at : at + PASSAGE]) for at in range(0, len(talk), PASSAGE)])
+        self.rarity = Rarity(terms_by_passage(talk.plain, PASSAGE))
         self.remarks = [self._of(Passage(talk, talk.spoken_in(remark)).words) for remark in remarks]
         official = [talk.official(item.words).words for item in items]
         openings = [words[:OPENING] + listed.get(at, "").split() for at, words in enumerate(official)]

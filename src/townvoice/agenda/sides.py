@@ -16,7 +16,7 @@ from townvoice.meeting import Item, Remark, Stance
 
 SIDES: tuple[Stance, ...] = ("for", "against", "mixed")
 JUDGE_OF = {"for": "side", "against": "side", "mixed": "mixed"}
-LEAST_SIDE = 0.7  # the chance that a side is right, below which it is "unclear"
+LEAST_SIDE = 0.75  # the chance that a side is right, below which it is "unclear"
 
 
 def side_features(

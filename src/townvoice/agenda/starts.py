@@ -8,9 +8,10 @@ from math import log1p
 import numpy as np
 
 from townvoice.agenda.chapters import cut_at
+from townvoice.agenda.joining import joined
 from townvoice.agenda.landmarks import Landmarks
 from townvoice.agenda.model import Features, RecapModel
-from townvoice.agenda.subjects import Rarity, likeness, terms, together
+from townvoice.agenda.subjects import Rarity, likeness, terms, terms_by_passage, together
 from townvoice.agenda.talk import Talk, phrase
 from townvoice.meeting import ITEM_TYPES, Item, ItemType
 
@@ -32,7 +33,7 @@ def start_features(talk: Talk, items: Sequence[Item]) -> dict[int, Features]:
     places |= {talk.sentence_at(word).start for word in (*marks["new number"], *marks["turning"])}
     places |= {talk.sentence_at(word).stop for word in marks["result"]} - {len(talk)}
     places = {place for place in places if not talk.public[place]} | set(marks["first cut"])
-    counts = [terms(talk.plain[at : at + CONTEXT]) for at in range(0, len(talk), CONTEXT)]
+    counts = terms_by_passage(talk.plain, CONTEXT)
     rarity = Rarity(counts)
     blocks = [rarity.subject(count) for count in counts]
     # Whether the talk returns to an earlier subject, as it does when a hearing ends and members debate.
@@ -87,7 +88,7 @@ def recut(talk: Talk, items: Sequence[Item], model: RecapModel) -> list[Item]:
         for last, item in pairwise(cut)
         if item.type != last.type or item.type not in ("procedure", "comment")
     )
-    return cut_at(talk, (item.words.start for item in kept), cut)
+    return joined(talk, cut_at(talk, (item.words.start for item in kept), cut))
 
 
 def _likeliest_type(talk: Talk, item: Item) -> ItemType:

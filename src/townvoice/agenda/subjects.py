@@ -29,6 +29,11 @@ def terms(words: Iterable[str]) -> Counter[str]:
     return Counter(filter(None, map(term, words)))
 
 
+def terms_by_passage(words: Sequence[str], length: int = 250) -> list[Counter[str]]:
+    """Count the terms in each run of so many words."""
+    return [terms(words[at : at + length]) for at in range(0, len(words), length)]
+
+
 class Rarity:
     """How few of a meeting's passages use each term."""
 
