@@ -1,31 +1,36 @@
 from dataclasses import replace
 
+import pytest
+
 from tests.agenda.factories import CARRIED, KENNEL, contested, council, public
 from townvoice.agenda import ItemPin, as_markdown, as_text, masked, recap_meeting
 from townvoice.agenda.talk import Talk
 
-MEETING = recap_meeting(contested())
+
+@pytest.fixture
+def recapped():
+    return recap_meeting(contested())
 
 
-def test_markdown_gives_the_decision_the_tally_and_links_to_the_second():
+def test_markdown_gives_the_decision_the_tally_and_links_to_the_second(recapped):
     written = as_markdown(
-        MEETING, heading="June 9", link=lambda seconds: f"https://v.example/a b#t={int(seconds)}"
+        recapped, heading="June 9", link=lambda seconds: f"https://v.example/a b#t={int(seconds)}"
     )
     assert written.startswith("# June 9\n\n5 items: 1 approved, 1 denied. 3 remarks from the public.")
     assert "- **Denied, vote 4–1**. “The motion carries 4-1.” ([0:" in written
-    assert f"(https://v.example/a%20b#t={int(MEETING.items[3].decided)}))" in written
+    assert f"(https://v.example/a%20b#t={int(recapped.items[3].decided)}))" in written
     assert "- 2 people spoke: 1 for, 1 against.\n- For, Odile Farrow: “" in written
     assert "Made by machine" in written and "(checked)" not in written
 
 
-def test_what_a_person_checked_says_so():
-    pins = [ItemPin(MEETING.items[2].words.start, "outcome", "approved")]
-    assert "Approved (checked). “The motion carries.”" in as_text(recap_meeting(MEETING, pins=pins))
+def test_what_a_person_checked_says_so(recapped):
+    pins = [ItemPin(recapped.items[2].words.start, "outcome", "approved")]
+    assert "Approved (checked). “The motion carries.”" in as_text(recap_meeting(recapped, pins=pins))
 
 
-def test_spoken_words_stay_text_in_markdown():
-    item = replace(MEETING.items[2], title="<b>[x](https://x.example)\n# *y*")
-    written = as_markdown(replace(MEETING, items=(*MEETING.items[:2], item, *MEETING.items[3:])))
+def test_spoken_words_stay_text_in_markdown(recapped):
+    item = replace(recapped.items[2], title="<b>[x](https://x.example)\n# *y*")
+    written = as_markdown(replace(recapped, items=(*recapped.items[:2], item, *recapped.items[3:])))
     assert r"## 4\. \<b\>\[x\](https\://x.example) \# \*y\* (" in written.replace("4.", r"4\.")
 
 

@@ -43,7 +43,7 @@ RISING = (
     "sounds on",
     "opens on",
 )
-TREES, FURTHER_TREES = 200, 60
+TREES, FURTHER_TREES = 200, 150
 
 
 def fit(meetings: Iterable[Meeting], *, start: RecapModel | None = None) -> RecapModel:

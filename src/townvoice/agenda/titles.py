@@ -58,7 +58,7 @@ def _best_run(talk: Talk, opening: Sequence[int], chances: Sequence[float]) -> r
     best, most = None, LEAST_WORTH
     roots = [stem(talk.plain[at]) for at in opening]
     barred = [
-        root in NEVER_IN_A_TITLE or talk.names_a_speaker(at) for root, at in zip(roots, opening, strict=True)
+        root in NEVER_IN_A_TITLE or _is_unfit(talk, at) for root, at in zip(roots, opening, strict=True)
     ]
     for first, start in enumerate(opening):
         if not _can_bound(roots[first]) or (first and roots[first - 1] == "item" and not term(roots[first])):
@@ -83,6 +83,11 @@ def _best_run(talk: Talk, opening: Sequence[int], chances: Sequence[float]) -> r
             ):
                 best, most = range(start, at + 1), worth + 0.3 * complete
     return best
+
+
+def _is_unfit(talk: Talk, word: int) -> bool:
+    """Whether a word is a speaker's name, someone's private detail or a captioner's note."""
+    return talk.names_a_speaker(word) or talk.scores["private"][word] > 0 or talk.words[word].startswith("[")
 
 
 def _can_bound(root: str) -> bool:
