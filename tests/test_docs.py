@@ -75,6 +75,15 @@ def test_the_example_commands_run(page, meetings, townvoice):
         assert result.returncode == 0, (words, result.stderr)
 
 
+@pytest.mark.parametrize("page", ["README.md", "docs/tutorial.md"])
+def test_the_recap_shown_is_what_the_command_prints(page, townvoice):
+    demo = ROOT / "src/townvoice/demo"
+    agenda = demo / "documents/fable-creek_2026-12-08_agenda.txt"
+    meeting = demo / "meetings/fable-creek_2026-12-08.csv"
+    result = townvoice("recap", str(meeting), "--agenda", str(agenda), "--format", "md")
+    assert blocks(ROOT / page, "text")[0] in result.stdout
+
+
 @pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
 def test_the_first_python_example_runs(page, meetings, capsys):
     exec(blocks(ROOT / page, "python")[0], {})

@@ -1,4 +1,4 @@
-"""Speed and accuracy of transcription: `python -m benchmarks.speech DATA`. See docs/speech.md."""
+"""Speed and accuracy of transcription: `python -m benchmarks.speech DATA`. See docs/speed.md."""
 
 import argparse
 import json
