@@ -12,7 +12,7 @@ RANKS = ["anyone", "resident", "editor", "owner"]
 NEEDS = {
     "anyone": "accounts:sign_in accounts:sign_out accounts:sign_up accounts:claim accounts:set_password "
     "accounts:removal debate:home debate:brief debate:meeting debate:download debate:sentence debate:post",
-    "resident": "accounts:profile accounts:close debate:answer debate:delete debate:report",
+    "resident": "accounts:profile accounts:close debate:answer debate:edit debate:delete debate:report",
     "editor": "accounts:removals accounts:close_removal debate:judge debate:moderation "
     + " ".join(f"editing:{pattern.name}" for pattern in editing.urlpatterns if "source" not in pattern.name),
     "owner": "accounts:people accounts:switch_sign_up accounts:change_role accounts:make_link "

@@ -51,7 +51,9 @@ def test_a_name_inside_a_later_file_settles_it_too(library, tmp_path):
 @pytest.mark.parametrize(("body", "warned"), [("", True), ("Planning Board", False)])
 def test_a_second_transcript_of_one_day_is_pointed_out(library, tmp_path, body, warned):
     first = stored(with_line("Good night."), input=Path("captions.vtt"))
-    [outcome] = add([Entry(write_transcript(tmp_path / "minutes.csv"), first.town.name, body, first.date)])
+    [outcome] = add(
+        [Entry(write_transcript(tmp_path / "minutes.csv"), first.town.name, body, first.date, separate=True)]
+    )
     assert (f"shares its day with {first.key}" in outcome.message) == warned
 
 

@@ -20,6 +20,7 @@ from townvoice.library.adding import add
 from townvoice.library.entries import Entry
 from townvoice.library.models import Meeting, Remark, Town, Turn
 from townvoice.library.search import search
+from townvoice.library.store.relating import index_pending
 from townvoice.library.store.transactions import StorageError
 from townvoice.workers import run_jobs
 
@@ -54,6 +55,7 @@ def whole_meetings(library):
     assert (Town.objects.count(), Remark.objects.count()) == (count, 2 * count)
     assert Turn.objects.count() == len(LINES) * count
     assert search("crosswalk").total == search("crosswalk", scope="remarks").total == count
+    index_pending()  # as the next question about related passages does
     assert library.related.keys() >= set(Meeting.objects.values_list("key", flat=True))
     with connection.cursor() as cursor:
         assert cursor.execute("PRAGMA integrity_check").fetchall() == [("ok",)]

@@ -105,7 +105,7 @@ def test_a_reporters_commands(library, tmp_path):
     shutil.rmtree(library.folder / "related")
     run("reindex")
     assert library.related.keys() == {row["id"]}
-    assert "2 remarks from 1 meeting" in run("export", tmp_path / "out").stderr
+    assert re.search(r"2 remarks and \d items from 1 meeting", run("export", tmp_path / "out").stderr)
     run("backup", tmp_path / "copy")
     run("remove", row["id"])
     assert "No meetings" in run("list").stderr
@@ -214,8 +214,8 @@ def test_training_on_checked_meetings_gives_the_library_its_own_model(library):
     assert set(Remark.objects.values_list("id", flat=True)) == ids
 
 
-def test_listing_all_of_a_question_says_why_it_finds_less(library):
+def test_a_question_finds_the_same_in_any_order(library):
     stored()
     asked = ["search", "What about the crosswalk and dragons?", "--library", library.folder]
     assert "Odile Farthing" in run(*asked).stdout
-    assert "hold every word" in run(*asked, "--latest").stderr
+    assert "Odile Farthing" in run(*asked, "--latest").stdout
