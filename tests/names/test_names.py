@@ -177,3 +177,10 @@ SCRAPS = st.sampled_from(
 def test_spans_are_in_order_and_inside_the_speech(call, speech):
     edges = [edge for span in own_name_spans(speech, speaker_name(call, speech)) for edge in span]
     assert [0, *edges, len(speech)] == sorted([0, *edges, len(speech)])
+
+
+def test_a_name_that_the_captions_spell_out_in_the_call_or_the_thanks_is_masked():
+    meeting = meeting_of(
+        "The next speaker is Ms., V o r n a y.", f"*{TOPIC}", "Thank you, pastor v o r n a. Y."
+    )
+    assert "o r n" not in published(meeting, speaker_mentions(meeting, meeting.remarks[0]))

@@ -82,8 +82,22 @@ def _around_remark(heard: Heard, remark: int, known: set[str]) -> tuple[set[int]
         transcript, likely + [at for at in stated if not transcript.words[at].traits.everyday]
     )
     near = range(max(own.start - BEFORE, 0), min(own.stop + AFTER, len(heard.tagged)))
-    hidden.update(_repeats(transcript, parts, near, misspelt=True))
+    hidden.update(_repeats(transcript, parts, near, misspelt=True), _spelt_by_the_chair(transcript, own))
     return hidden | _running_on(heard, hidden), parts
+
+
+def _spelt_by_the_chair(transcript: Transcript, remark: range) -> Iterator[int]:
+    """The loose letters in a remark's call and thanks, which is how live captions give a hard name."""
+    for first, last in (
+        (remark.start - CALLED_WITHIN, remark.start),
+        (remark.stop, remark.stop + SPELT_WITHIN),
+    ):
+        start, end = (
+            transcript.starts[at] if at < len(transcript.words) else len(transcript.text)
+            for at in (max(first, 0), last)
+        )
+        for letters in SPELT_OUT.finditer(transcript.text, start, end):
+            yield from transcript.words_in(letters.span())
 
 
 def _running_on(heard: Heard, hidden: set[int]) -> set[int]:
