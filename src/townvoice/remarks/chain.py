@@ -71,7 +71,7 @@ def fit_chain(
         surplus[first, 0] = surplus[first].sum(axis=1)
         surplus[first, 1:] = 0
         slope = features.T @ surplus.reshape(len(features), -1) + pull * change
-        return (total - fitting).sum() + pull * (change**2).sum() / 2, (slope * scale).ravel()
+        return float((total - fitting).sum() + pull * (change**2).sum() / 2), (slope * scale).ravel()
 
     best = optimize.minimize(
         loss, np.zeros(start.size), jac=True, method="L-BFGS-B", options={"maxiter": ROUNDS}

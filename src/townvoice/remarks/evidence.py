@@ -88,7 +88,7 @@ def likely_cues(word_sets: Sequence[Sequence[str]], phrases: Phrases) -> dict[st
     """A phrase's words in one set are the more likely to be that phrase, the smaller the set."""
     sets = [set(map(stem, words)) for words in word_sets]
     chance = np.array([1 / (1 + (len(stems) / 70) ** 2) for stems in sets])
-    cues = {}
+    cues: dict[str, Floats] = {}
     for name, listed in phrases.lists.items():
         telling = {
             frozenset(content)

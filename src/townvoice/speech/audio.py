@@ -163,7 +163,7 @@ def _mono(frames: list[av.AudioFrame]) -> NDArray[np.int16]:
     channels = np.concatenate(parts, axis=1).astype(np.float32) if parts else np.zeros((1, 0), np.float32)
     left, right = channels[0], channels[-1]
     # A miswired desk sends one channel upside down, and the plain sum is then silence.
-    return ((left + (right if left @ right >= 0 else -right)) / 2).astype(np.int16)  # type: ignore[no-any-return]
+    return np.asarray((left + (right if np.dot(left, right) >= 0 else -right)) / 2).astype(np.int16)
 
 
 def _on_the_clock(

@@ -53,7 +53,7 @@ def cluster(samples: Sequence[Sample]) -> list[int]:
             latest[samples[at].track] = turn
         turn.append(at)
 
-    seconds = np.array([sum(samples[at].seconds for at in turn) for turn in turns])
+    seconds = np.array([sum(samples[at].seconds for at in turn) for turn in turns], np.float32)
     threshold = different + SAME_SPEAKER * (same - different)
     labels, likeness = _gather(np.stack([mean(turn) for turn in turns]), seconds, threshold)
     # A lone "Here" in a voice like no other is a stranger's, not the nearest speaker's.
