@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from townvoice.cache import cached
 from townvoice.errors import TownVoiceError
 from townvoice.hub import fetch_model
+from townvoice.networks import open_network
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
 # The 8-bit weights run 2.5 times as fast as the full ones, and their vectors agree to a cosine of 0.99.
@@ -77,14 +78,11 @@ def _embed_one(text: str) -> Vectors:
 def _model() -> tuple[Any, Any]:
     folder = fetch_model(MODEL, FILES)
 
-    import onnxruntime
     from tokenizers import Tokenizer
 
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1  # short texts gain little from threads, and meetings run in parallel
     try:
         tokenizer = Tokenizer.from_file(str(folder / FILES[0]))
-        session = onnxruntime.InferenceSession(folder / FILES[1], options, ["CPUExecutionProvider"])
+        session = open_network(folder / FILES[1])
     except Exception as error:  # both libraries raise bare exceptions from native code
         raise TownVoiceError(
             f"{folder}: the model's files are damaged. Delete this folder, and they are downloaded again."

@@ -1,4 +1,4 @@
-"""Opens a bundled ONNX network."""
+"""Opens an ONNX network that reads text."""
 
 from pathlib import Path
 from typing import Any

@@ -49,10 +49,6 @@ class Pieces:
         """Average a table with a row for each of the meeting's words over each piece."""
         return np.asarray((np.add.reduceat(by_word, self.positions[:-1]).T / self.lengths).T)
 
-    def holding(self, cue: str) -> Integers:
-        """The pieces in which a phrase of this list begins."""
-        return np.unique(np.searchsorted(self.first, self.cues.get(cue, self.first[:0]), side="right") - 1)
-
 
 def cut(segments: Sequence[Segment], phrases: Phrases, breaks: Flags | None = None) -> Pieces:
     """Cut at sentences, marks, pauses and greetings, and before each of the meeting's words in `breaks`.
