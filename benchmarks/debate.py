@@ -97,7 +97,7 @@ def measure(folder: Path, hours: float) -> None:
             f"export all, {suffix}", [lambda file=file, export=export: file.write_bytes(export().encode())]
         )
         Passage.objects.all().delete()
-        report(f"import all, {suffix}", [partial(rdf.import_file, file)])
+        report(f"import all, {suffix}", [partial(rdf.import_file, file, publish=True)])
         assert Post.objects.count() == len(posts)
 
 

@@ -69,3 +69,14 @@ def test_a_draft_that_is_being_written_is_not_taken_for_an_abandoned_one(target)
             (quick / "a").write_text("quick")
         (slow / "b").write_text("slow")
     assert contents(target) == {"a": "quick", "b": "slow", "notes": "old"}
+
+
+def test_files_for_another_disk_are_drafted_in_private_and_copied_once_whole(target, tmp_path, monkeypatch):
+    (private := tmp_path / "library").mkdir()
+    monkeypatch.setattr(drafts, "_can_rename", lambda source, destination: False)
+    with drafts.replacing(target, only=["a", "b"], private=private) as draft:
+        (draft / "a").write_text("new")
+        assert draft.is_relative_to(private)
+        assert not [*tmp_path.glob(".*"), *target.glob(".*")]
+    assert contents(target) == {"a": "new", "notes": "old"}
+    assert not list(private.iterdir())

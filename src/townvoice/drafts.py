@@ -4,7 +4,7 @@ import os
 import shutil
 import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock
@@ -19,8 +19,8 @@ def replacing(target: Path, *, only: Sequence[str] = (), private: Path | None = 
     The folder is swapped as a whole, and whatever the old one held under other names is carried over. With
     `only`, `target` itself stays, and just those files are replaced or deleted, in that order.
 
-    The draft is kept in `private` if that is on the same disk, so that a killed process leaves nothing near
-    a folder that will be published.
+    The draft is kept in `private`, so that a killed process leaves nothing near a folder that will be
+    published. Only a whole folder for another disk, which may be too large for this one, is drafted there.
     """
     target = target.expanduser().resolve()
     finish_swap(target)
@@ -29,8 +29,16 @@ def replacing(target: Path, *, only: Sequence[str] = (), private: Path | None = 
     )  # it cannot be moved
     destination = target if in_place else target.parent
     destination.mkdir(parents=True, exist_ok=True)
-    with draft_folder(destination, [private, target.parent]) as draft:
-        yield draft
+    with ExitStack() as folders:
+        if only and private and not _can_rename(private, destination):
+            for place in (target.parent, target):
+                delete_abandoned(place)
+            yield (finished := folders.enter_context(draft_folder(private)))
+            draft = folders.enter_context(draft_folder(destination))
+            for file in finished.iterdir():
+                shutil.copyfile(file, draft / file.name)
+        else:
+            yield (draft := folders.enter_context(draft_folder(destination, [private, target.parent])))
         flush(draft)
         if in_place:
             for name in only or sorted(entry.name for entry in draft.iterdir()):
@@ -67,7 +75,7 @@ def draft_folder(destination: Path, places: Sequence[Path | None] = ()) -> Itera
     """
     candidates = [place for place in places if place]
     for place in [*candidates, destination]:
-        _delete_abandoned(place)
+        delete_abandoned(place)
     place = next((place for place in candidates if _can_rename(place, destination)), destination)
     scratch = Path(tempfile.mkdtemp(prefix=PREFIX, dir=place))
     try:
@@ -115,7 +123,7 @@ def _can_rename(source: Path, destination: Path) -> bool:
     return True
 
 
-def _delete_abandoned(place: Path) -> None:
+def delete_abandoned(place: Path) -> None:
     """Delete the drafts of processes that were killed, which the system has released from their locks."""
     for scratch in [marker.parent for marker in place.glob(f"{PREFIX}*/started")]:
         with suppress(OSError):  # it is still being written, or is another user's

@@ -52,5 +52,5 @@ def test_an_edit_reaches_an_imported_copy_and_an_older_export_does_not_undo_it(m
     newer.write_text(rdf.export(), encoding="utf-8")
     assert json.loads(rdf.export())["first"]["items"][0]["modified"].endswith("Z")
     Post.objects.all().delete()
-    assert [import_file(file).added for file in (older, newer, newer, older)] == [1, 1, 0, 0]
+    assert [import_file(file, publish=True).added for file in (older, newer, newer, older)] == [1, 1, 0, 0]
     assert Post.objects.get().text == "How many cars?"

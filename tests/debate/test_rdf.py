@@ -64,10 +64,10 @@ def debate(meeting):
 
 @pytest.fixture
 def load(tmp_path):
-    def import_text(content, suffix=".jsonld"):
+    def import_text(content, suffix=".jsonld", publish=True):
         file = tmp_path / f"debate{suffix}"
         file.write_bytes((content if isinstance(content, str) else json.dumps(content)).encode())
-        return rdf.import_file(file)
+        return rdf.import_file(file, publish=publish)
 
     return import_text
 
@@ -216,7 +216,7 @@ def test_both_formats_mean_the_same_under_the_w3cs_own_context(debate, shared_da
 def test_the_w3c_examples_are_turned_away_one_by_one(library, shared_data):
     for file in sorted((shared_data / "web-annotation").glob("*/anno*.[jt][st][ol]*")):
         try:
-            result = rdf.import_file(file)
+            result = rdf.import_file(file, publish=True)
         except TownVoiceError as error:
             assert str(error).startswith(str(file))
         else:
@@ -388,7 +388,9 @@ def test_the_commands_move_a_debate(debate, townvoice, tmp_path):
     before, file = everything(), tmp_path / "debate.ttl"
     assert townvoice("debate", "export", "-o", file, "--unpublished", "--town", "fable creek").returncode == 0
     Passage.objects.all().delete()
-    imported = townvoice("debate", "import", tmp_path / "missing.ttl", file)
+    imported = townvoice("debate", "import", tmp_path / "missing.ttl", tmp_path / "*.ttl")
     assert imported.returncode == 1
     assert "missing.ttl: there is no such file" in imported.stderr and "13 posts added" in imported.stderr
+    assert "--publish" in imported.stderr and not Post.objects.filter(state="published").exists()
+    assert townvoice("debate", "import", file, "--publish").returncode == 0
     assert everything() == before

@@ -158,5 +158,5 @@ def test_a_kill_leaves_nothing_unmasked_where_files_are_published(library, tmp_p
     site = tmp_path / "site"
     killed = subprocess.run([sys.executable, "-c", KILLED, *command, site / "data"], check=False)
     assert (killed.returncode, contents(site)) == (9, {})
-    export(site / "data")
+    open_library(library.folder)
     assert not list(library.folder.glob(".*"))

@@ -76,8 +76,10 @@ def set_role(user: User, role: str) -> None:
         owners = list(User.objects.filter(is_superuser=True))
         if owners == [user] and not flags["is_superuser"]:
             raise TownVoiceError(f"{user} is the only owner. Make someone else an owner first.")
-        User.objects.filter(pk=user.pk).update(**flags)
-    user.refresh_from_db()
+        user.refresh_from_db()
+        for flag, value in flags.items():
+            setattr(user, flag, value)
+        user.save(update_fields=list(flags))
 
 
 def _digest(name: str) -> str:

@@ -1,6 +1,7 @@
 """Commands for the site's accounts, and for moving its debate in and out as RDF."""
 
 from enum import StrEnum
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -87,16 +88,21 @@ def export_debate(
 @debate.command("import")
 def import_debate(
     files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Turtle or JSON-LD.")],
+    publish: Annotated[
+        bool, typer.Option("--publish", help="Trust the files: their posts need no editor's approval.")
+    ] = False,
     library: LibraryOption = None,
 ) -> None:
     """Add posts from W3C Web Annotations on this library's meetings. Nothing is fetched."""
     open_library(library, create=False)
     from townvoice.debate import rdf
+    from townvoice.debate.models import Post, State
+    from townvoice.folders import matching
 
     failed = False
-    for file in files:
+    for file in chain.from_iterable(map(matching, files)):
         try:
-            result = rdf.import_file(file)
+            result = rdf.import_file(file, publish=publish)
         except (TownVoiceError, OSError) as error:
             faults = [str(error)]
         else:
@@ -105,6 +111,11 @@ def import_debate(
         for fault in faults:
             say(f"townvoice: {fault}")
         failed |= bool(faults)
+    if not publish and (waiting := Post.objects.filter(author=None, state=State.WAITING).count()):
+        say(
+            f"Waiting in Desk → Moderation: {counted(waiting, 'imported post')}. "
+            "If you trust the files, run this again with --publish."
+        )
     raise typer.Exit(int(failed))
 
 

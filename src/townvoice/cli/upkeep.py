@@ -181,7 +181,8 @@ def restore(
     say(f"Restored {counted(len(stored), 'meeting')} from {folder} to {restored.folder}.")
     if kept:
         say(f"What it replaced is in {kept}.")
-        say("Whatever was withheld, redacted or removed since the backup is back: redo that first.")
+    else:
+        say("This folder had no library, so it knows nothing of what was hidden after the backup was made.")
     if not backups.has_index(restored, stored):
         say("Building the index of related passages afresh…")
         upkeep.reindex()

@@ -62,6 +62,7 @@ class Post(models.Model):
     cites = models.OneToOneField(Passage, models.CASCADE, null=True, related_name="+")  # a later answer
     relation = models.TextField()
     text = models.TextField()  # masked before it is stored
+    as_written = models.TextField(default="")  # only if it quotes what an editor has hidden: never shown
     author = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")  # null if imported
     author_name = models.TextField()
     state = models.TextField(choices=State.choices)
@@ -99,6 +100,7 @@ class Post(models.Model):
     def erase(self) -> None:
         cited, self.cites, self.author = self.cites, None, None
         self.state, self.text, self.author_name, self.relation = State.DELETED, "", "", ""
+        self.as_written = ""
         self.save()
         Report.objects.filter(post=self).delete()
         if cited:

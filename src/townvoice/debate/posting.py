@@ -6,6 +6,7 @@ from django.contrib.auth.models import User
 from django.utils import timezone
 
 from townvoice.debate.models import EMPTY, Passage, Post, Report, State, TrustedAuthor
+from townvoice.debate.quotations import mask_quotations
 from townvoice.debate.relations import RELATIONS
 from townvoice.errors import TownVoiceError
 from townvoice.library.models import Meeting
@@ -51,7 +52,8 @@ def edit(post: Post, relation: str, text: str) -> None:
         if post.cites and RELATIONS[relation].wants:
             raise TownVoiceError("A sentence can be marked only as an answer to a question.")
         if (relation, text) != (post.relation, post.text):
-            post.relation, post.text, post.edited_at = relation, text, timezone.now()
+            post.relation, post.edited_at = relation, timezone.now()
+            mask_quotations(post, text)
             post.state = post.state if _is_trusted(post.author) else State.WAITING
             post.save()
 
@@ -73,7 +75,9 @@ def publishable(text: str) -> str:
 
 
 def placed(post: Post, on: Passage | Post, cites: Passage | None = None) -> Post:
+    """Attach a post that is not yet saved, and mask whatever it quotes of its meeting's hidden words."""
     post.meeting_id, post.cites = on.meeting.pk, cites
+    mask_quotations(post, post.text)
     if isinstance(on, Post):
         post.parent, post.thread_id = on, on.thread_id or on.pk
     else:

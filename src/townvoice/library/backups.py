@@ -4,7 +4,7 @@ import datetime
 import os
 import shutil
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 from townvoice import drafts
@@ -13,8 +13,10 @@ from townvoice.library.damage import DamageError, check_whole, copy_checked, nam
 from townvoice.library.folder import (
     BUSY_SECONDS,
     DATABASE,
+    JUST_RESTORED,
     KEY,
     SMALLEST_DATABASE,
+    TAKEDOWNS,
     UPLOADS,
     Library,
     current_library,
@@ -52,6 +54,7 @@ def back_up(folder: str | os.PathLike[str]) -> Path:
         with naming_damage(library.database), drafts.replacing(target, private=library.folder) as draft:
             draft.chmod(0o700)
             _copy_library(library.folder, draft, sorted(uploaded()), in_use=True)
+            _add_takedowns(library.folder, draft)
     except (OSError, sqlite3.Error) as error:
         raise TownVoiceError(
             f"{target}: the backup failed ({error}). Check the free space and permissions."
@@ -63,7 +66,7 @@ def restore(backup: str | os.PathLike[str], folder: str | os.PathLike[str] | Non
     """Put a backup in the place of the library in `folder`, which may be damaged or missing, but not open.
 
     The backup is checked first, and is left as it is. Returns the folder that now holds what was replaced, if
-    there was anything.
+    there was anything. What has been hidden since the backup is hidden again when the library is next opened.
     """
     source, library = Library.at(backup), Library.at(folder)
     if not source.database.is_file():
@@ -83,6 +86,8 @@ def restore(backup: str | os.PathLike[str], folder: str | os.PathLike[str] | Non
             _check_openable(Library(draft), source)
             drafts.flush(draft)
             _check_not_in_use(library)
+            (library.folder / JUST_RESTORED).touch()
+            _add_takedowns(source.folder, library.folder)
             kept = _set_aside(library)
             # The database comes last, so that half a library is never taken for a whole one.
             for entry in sorted(
@@ -131,6 +136,15 @@ def _copy_library(source: Path, target: Path, uploads: list[str], *, in_use: boo
             os.link(source / upload, target / upload)  # an upload never changes, and may be gigabytes
         except OSError:
             shutil.copy2(source / upload, target / upload)
+
+
+def _add_takedowns(source: Path, target: Path) -> None:
+    """Copy the entries that the target's record of takedowns lacks. Its own are the later, so they stay."""
+    for entry in source.glob(f"{TAKEDOWNS}/*/*.json"):
+        if not (copy := target / entry.relative_to(source)).exists():
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            with suppress(FileNotFoundError):  # an editor has just undone it
+                shutil.copy2(entry, copy)
 
 
 def _connect(database: Path, in_use: bool) -> sqlite3.Connection:

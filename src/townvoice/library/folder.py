@@ -7,6 +7,7 @@ import os
 import pkgutil
 import secrets
 import sqlite3
+import sys
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -16,7 +17,7 @@ from typing import TYPE_CHECKING
 
 from platformdirs import user_data_path
 
-from townvoice.drafts import finish_swap
+from townvoice.drafts import delete_abandoned, finish_swap
 from townvoice.errors import TownVoiceError
 from townvoice.library.damage import DamageError, naming_damage
 
@@ -30,6 +31,8 @@ DATABASE = "library.sqlite3"
 SMALLEST_DATABASE = 512  # bytes, in one page
 KEY = "secret.key"
 UPLOADS = "uploads"
+TAKEDOWNS = "takedowns"
+JUST_RESTORED = "just-restored"  # a file that stays until the takedowns have been applied again
 
 Migration = tuple[str, str]
 
@@ -112,6 +115,12 @@ def open_library(
     _use(library.database)
     settings.SECRET_KEY = (library.folder / KEY).read_text(encoding="ascii")
     _open[:] = [library]
+    delete_abandoned(library.folder)
+    if (library.folder / JUST_RESTORED).exists():
+        from townvoice.library.takedowns import apply_again
+
+        for line in apply_again():
+            print(line, file=sys.stderr)
     if publishing:
         from townvoice.library.store.catching_up import catch_up
 

@@ -10,6 +10,7 @@ from rdflib import Graph
 from townvoice import readers
 from townvoice.debate import posting
 from townvoice.debate.models import EMPTY, Post, State
+from townvoice.debate.quotations import mask_quotations
 from townvoice.debate.rdf.annotations import Annotation, annotation_nodes, read_annotation
 from townvoice.debate.rdf.placing import passage_for
 from townvoice.debate.rdf.syntax import AS, SUFFIXES, parse
@@ -29,8 +30,11 @@ class Imported:
     faults: list[str] = field(default_factory=list)
 
 
-def import_file(path: str | os.PathLike[str]) -> Imported:
-    """Turtle or JSON-LD, by the file's ending. Importing the same file again changes nothing."""
+def import_file(path: str | os.PathLike[str], *, publish: bool = False) -> Imported:
+    """Add the posts in a Turtle or JSON-LD file. Importing the same file again changes nothing.
+
+    Its posts wait for an editor, unless `publish` is True: anyone can write a file that calls them published.
+    """
     path = Path(path)
     try:
         if not (format := SUFFIXES.get(path.suffix.lower())):
@@ -41,7 +45,7 @@ def import_file(path: str | os.PathLike[str]) -> Imported:
             raise TownVoiceError(
                 f"it is over {LARGEST_FILE // 10**6} MB. Export one town or meeting at a time."
             )
-        imported = import_graph(parse(readers.decode(path.read_bytes()), format))
+        imported = import_graph(parse(readers.decode(path.read_bytes()), format), publish=publish)
     except StorageError:
         raise
     except TownVoiceError as error:
@@ -50,7 +54,7 @@ def import_file(path: str | os.PathLike[str]) -> Imported:
     return imported
 
 
-def import_graph(graph: Graph) -> Imported:
+def import_graph(graph: Graph, *, publish: bool = False) -> Imported:
     result, annotations = Imported(), {}
     nodes = annotation_nodes(graph)
     if not nodes and (None, None, AS.OrderedCollection) not in graph:
@@ -65,7 +69,7 @@ def import_graph(graph: Graph) -> Imported:
         with writing():
             for annotation in ordered[start : start + BATCH]:
                 try:
-                    added = _add(annotation)
+                    added = _add(annotation, publish)
                     result.added, result.known = result.added + added, result.known + (not added)
                 except TownVoiceError as error:
                     result.faults.append(f"{annotation.iri!r:.200} is left out: {error}")
@@ -87,17 +91,19 @@ def _parents_first(annotations: dict[str, Annotation]) -> list[Annotation]:
     return ordered
 
 
-def _add(annotation: Annotation) -> bool:
+def _add(annotation: Annotation, publish: bool) -> bool:
     """Store an annotation as a post, and return whether that changed anything."""
     known = Post.objects.filter(iri=annotation.iri).first()
     if known and known.state != State.ABSENT:
-        return _take_edit(known, annotation)
+        return _update(known, annotation, publish)
     if annotation.state not in STATUSES:
         raise TownVoiceError(f"its status is {annotation.state!r:.60}. Use one of {', '.join(STATUSES)}.")
     is_bare = not (annotation.text.strip() or annotation.cites)
     state = State.ABSENT if is_bare and annotation.state == State.HIDDEN else annotation.state
     if known and state == State.ABSENT:
         return False
+    if state == State.PUBLISHED and not publish:
+        state = State.WAITING
     post, cites = known or Post(iri=annotation.iri), None
     post.state, post.made_at = state, annotation.made_at or post.made_at
     if post.state not in EMPTY:
@@ -115,13 +121,20 @@ def _add(annotation: Annotation) -> bool:
     return True
 
 
-def _take_edit(post: Post, annotation: Annotation) -> bool:
-    """Give an imported post its writer's later words, and return whether there were any. Its state stays."""
-    is_later = annotation.edited_at and annotation.edited_at > (post.edited_at or post.made_at)
-    if post.author or post.state in EMPTY or annotation.state != State.PUBLISHED or not is_later:
+def _update(post: Post, annotation: Annotation, publish: bool) -> bool:
+    """Give an imported post its writer's later words, or publish one that waits. Say if it changed."""
+    if post.author or post.state in EMPTY or annotation.state != State.PUBLISHED:
         return False
-    if not (text := posting.publishable(annotation.text)) and not post.cites:
-        raise TownVoiceError("it has no text.")
-    post.relation, post.text, post.edited_at = annotation.relation, text, annotation.edited_at
-    post.save()
-    return True
+    before = (post.state, post.edited_at)
+    if annotation.edited_at and annotation.edited_at > (post.edited_at or post.made_at):
+        if not (text := posting.publishable(annotation.text)) and not post.cites:
+            raise TownVoiceError("it has no text.")
+        post.relation, post.edited_at = annotation.relation, annotation.edited_at
+        mask_quotations(post, text)
+        if post.state == State.PUBLISHED:
+            post.state = State.WAITING
+    if publish and post.state == State.WAITING and post.edited_at == annotation.edited_at:
+        post.state = State.PUBLISHED
+    if is_changed := (post.state, post.edited_at) != before:
+        post.save()
+    return is_changed
