@@ -67,7 +67,7 @@ def _document(path: str | PathLike[str]) -> tuple[list[str], str]:
         source = load(Path(path))
         origin = format_of(source, Path(path).suffix)
         unpack = {"pdf": pdf_text, "docx": docx_text}.get(origin)
-        lines = body_lines(unpack(source.data) if unpack else source.text)
+        lines = body_lines(unpack(source.data) if unpack else source.text, keep_numbers=True)
         if not any(map(str.strip, lines)):
             raise TownVoiceError("the document is empty: there are no words in it.")
         return lines, origin

@@ -13,7 +13,13 @@ from townvoice.readers.columns import END, SPEAKER, START, TEXT
 from townvoice.readers.documents import docx_text, pdf_text, sheet_rows
 from townvoice.readers.rows import row_meetings
 from townvoice.readers.source import Source
-from townvoice.readers.tables import HEADER_WITHIN, column_key, delimited_rows, find_delimiter
+from townvoice.readers.tables import (
+    HEADER_WITHIN,
+    column_key,
+    delimited_rows,
+    find_delimiter,
+    headerless_delimiter,
+)
 
 JSON_OPENING = re.compile(r'\s*(?:\{\s*"|\[\s*[\[{])')
 XML_OPENING = re.compile(r"\s*<(?:\?xml |(?:tt|timedtext|transcript|gda)[\s>:])")
@@ -63,6 +69,8 @@ def _prose(source: Source, text: str) -> list[Meeting]:
         return read_minutes_text(text, source.name)
     if _has_table_header(text):
         return row_meetings(source.name, delimited_rows(text, TEXT), labels=source.labels)
+    if not has_cues(text) and (delimiter := headerless_delimiter(text)):
+        return row_meetings(source.name, delimited_rows(text, TEXT, delimiter), labels=source.labels)
     return [Meeting(source.name, tuple(text_segments(text)))]
 
 

@@ -7,6 +7,7 @@ from itertools import pairwise
 from townvoice.readers.times import DATE, clock_seconds
 
 NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
+FRACTION = re.compile(r"\d{1,3}[\]) \t]")  # what the comma cuts off a stamp such as 00:01:05,500
 SENTENCE = 5  # words; a header's cell has fewer
 
 
@@ -29,6 +30,21 @@ def guessed_header(top: Sequence[Sequence[object]]) -> list[str] | None:
     places = {text: "text"} | dict(zip(times, ("start", "end"), strict=False))
     places |= dict.fromkeys(others[:1], "speaker")
     return [places.get(at, "date" if name == "date" else "") for at, name in enumerate(names)]
+
+
+def is_plainly_a_table(
+    header: Sequence[str], top: Sequence[Sequence[str]], delimiter: str, lines: Sequence[str]
+) -> bool:
+    """Tell a table's first rows from lines of plain text, which have commas, tabs and times as well."""
+    rows = [dict(zip(header, cells, strict=False)) for cells in top]
+    if "start" not in header:  # speakers recur, and no space follows their names as it would in a sentence
+        speakers = {row["speaker"] for row in rows}
+        is_tight = all(line.partition(delimiter)[2][:1].strip() for line in lines)
+        return delimiter in ",;" and is_tight and len(speakers) < len(rows)
+    if delimiter in "\t|" and ":" in rows[0]["start"]:
+        return False  # plain text has such layouts, and may go on over several lines
+    after_times = header[max(at for at, name in enumerate(header) if name in ("start", "end")) + 1 :]
+    return not any(all(FRACTION.match(row[name]) for row in rows) for name in after_times[:1])
 
 
 def _kind(cells: Sequence[str]) -> str:

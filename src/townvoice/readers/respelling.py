@@ -26,6 +26,7 @@ MARKDOWN_MARKS = re.compile(r"^#{1,6} |^[-*_]{3,9}$|^[-*] (?=\*\*|\[?\d+:\d\d)|\
 TYPED_STAMP = re.compile(
     r"^[\[(]?(\d{1,3}(?:\.\d\d){1,2})[\])]?(?= |$)|(?<=\w )[\[(]?(\d{1,3}(?:\.\d\d){1,2})[\])]?:?$"
 )  # 1.33 for 1:33
+TENTHS = re.compile(r"[\[(]?\d+\.\d[\]) ]")
 PRINTED_TOKEN = re.compile(rf"(\[{STAMP} --> {STAMP}\]  )(.*)")  # as whisper.cpp prints it
 TIME_CELL = re.compile(rf"[\[(]?(?=\d+:){SPAN}[\])]?")
 OPENING_STAMP = re.compile(rf"{TIME_CELL.pattern}(?:[ |–—-]+|$)")
@@ -74,7 +75,8 @@ def _with_whole_words(lines: Sequence[str]) -> Sequence[str]:
 def _with_typed_stamps(lines: list[str]) -> list[str]:
     """Put brackets around times such as `1.33`, if so many lines have one that they are not prices."""
     stamped = sum(bool(TYPED_STAMP.search(line)) for line in lines[:SAMPLE])
-    if stamped < max(3, sum(map(bool, lines[:SAMPLE])) / 4):
+    are_seconds = sum(bool(TENTHS.match(line)) for line in lines[:SAMPLE]) > stamped / 2
+    if are_seconds or stamped < max(3, sum(map(bool, lines[:SAMPLE])) / 4):
         return lines
 
     def bracketed(stamp: re.Match[str]) -> str:

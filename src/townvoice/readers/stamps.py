@@ -24,6 +24,16 @@ LAYOUTS = [
         rf"(?P<name>{NAME})(?:: (?=\d+:)| (?=\d+:\d\d:\d\d)){SPAN}:? (?P<text>.+)",
     )
 ]
+# A count of seconds, milliseconds or some other unit, which the pace of the words settles.
+COUNT = r"\d{1,13}(?:\.\d{1,6})?(?: ?m?s\b)?"
+COUNTS = rf"(?P<start>{COUNT})(?:(?: ?(?:-->|->|[-–—,]|to) ?| )(?P<end>{COUNT}))?"
+COUNT_LAYOUTS = [
+    re.compile(pattern)
+    for pattern in (
+        rf"[\[(]? ?{COUNTS}(?: ?[\])][ :–—-]*|[ |:–—-]+|$)(?P<text>.*)",
+        rf"\[?(?P<name>{NAME})\]?:? ?[\[(]{COUNTS}[\])]:? ?(?P<text>.*)",
+    )
+]
 SPOKEN_TIME_LINE = re.compile(SPOKEN_TIME)
 LEADING_STAMP = re.compile(rf"[\[(]?{STAMP}[\])]?(?: |$)")
 # People call themselves anything in Zoom and Teams, and Rev leaves the name out when a speaker goes on.
@@ -47,7 +57,23 @@ def find_stamps(lines: Sequence[str]) -> Stamps:
             found = _without_strays(found)
         if len(found) > len(best) and _is_clock(found.values(), written):
             best = found
+    if len(best) < written / 5 and len(counted := _counted_stamps(lines, written)) > len(best):
+        return counted
     return _with_odd_headings(best, candidates) if best and headings > len(best) / 10 else best
+
+
+def _counted_stamps(lines: Sequence[str], written: int) -> Stamps:
+    """Return the lines stamped with a bare number. Many must be, and they must rise, but not by one."""
+    for layout in COUNT_LAYOUTS:
+        found = {at: match for at, line in enumerate(lines) if (match := layout.fullmatch(line))}
+        found = _without_strays(found) if "name" not in layout.groupindex else found
+        times = [stamp_seconds(match["start"]) or 0 for match in found.values()]
+        steps = [later - earlier for earlier, later in pairwise(times)]
+        only_counts = sum(step in (0, 1) for step in steps) >= len(steps) / 2
+        is_rising = sum(step >= 0 for step in steps) >= 0.9 * len(steps)
+        if len(found) >= max(3, written / 5) and is_rising and not only_counts:
+            return found
+    return {}
 
 
 def _with_odd_headings(stamps: Stamps, lines: Sequence[tuple[int, str]]) -> Stamps:
@@ -89,4 +115,7 @@ def _without_strays(found: Stamps) -> Stamps:
 
 
 def stamp_seconds(stamp: str | None) -> float | None:
-    return clock_seconds(stamp if ":" in stamp else stamp.rstrip("s") + "s") if stamp else None
+    """Return a stamp's seconds. A number with no unit is taken for seconds until the clock is checked."""
+    if not stamp:
+        return None
+    return float(stamp) if stamp.replace(".", "").isdigit() else clock_seconds(stamp)

@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import chain, islice, pairwise
 
 from townvoice.errors import TownVoiceError
-from townvoice.readers.headers import guessed_header
+from townvoice.readers.headers import guessed_header, is_plainly_a_table
 from townvoice.readers.limits import MAX_COLUMNS, MAX_SEGMENTS, MAX_TEXT_BYTES, MAX_VALUES, check_count
 
 Row = dict[str, object]
@@ -45,9 +45,19 @@ def find_delimiter(text: str, wanted: Collection[str]) -> str | None:
     return best if widths[best] else None
 
 
-def delimited_rows(text: str, wanted: Collection[str]) -> list[Row]:
+def headerless_delimiter(text: str) -> str | None:
+    """Return the delimiter of a text that is plainly a transcript's table, though it has no header."""
+    lines = [line for line in text[:50_000].split("\n")[:-1] if line.strip()][:HEADER_WITHIN]
+    for delimiter in DELIMITERS:
+        top = list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True))
+        if (header := guessed_header(top)) and is_plainly_a_table(header, top, delimiter, lines):
+            return delimiter
+    return None
+
+
+def delimited_rows(text: str, wanted: Collection[str], delimiter: str | None = None) -> list[Row]:
     """Return the rows of a CSV or TSV text, keyed by a header that names one of the `wanted` columns."""
-    delimiter = find_delimiter(text, wanted) or _likeliest_delimiter(text)
+    delimiter = delimiter or find_delimiter(text, wanted) or _likeliest_delimiter(text)
     grid = _unquoted_grid(text) if delimiter == "\t" else None
     return keyed_rows(grid or _grid(text, delimiter), wanted, delimiter, complete=text.endswith("\n"))
 

@@ -10,7 +10,7 @@ DAY = 86_400
 FRAMES_PER_SECOND = 30
 SECONDS_PER_LETTER = 1 / 15  # ordinary speech
 MERIDIEM = r"[AaPp]\.?[Mm]\.?"
-STAMP = r"\d{1,4}:\d{1,2}(?::\d{1,2}(?:[:;]\d\d)?)?(?:[.,]\d{1,9})?"
+STAMP = r"\d{1,4}:\d{1,2}(?::\d{1,2}(?:[:;]\d{2,3})?)?(?:[.,]\d{1,9})?"
 DATE = re.compile(r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/]\d\d?[-/]\d{2,4}|\d\d?\.\d\d?\.\d{4}")
 CLOCK = re.compile(
     r"(?:(?P<date>\d{1,4}[-/.]\d\d?[-/.]\d{1,4})[T ,]+)?"
