@@ -3,6 +3,7 @@
 import re
 import time
 from contextlib import contextmanager
+from http.client import HTTPConnection
 
 import pytest
 from django.utils import timezone
@@ -79,3 +80,13 @@ def test_the_site_syncs_a_source_that_is_due_with_nobody_at_the_desk(archive):
         wait_until(lambda: not Meeting.objects.filter(status=Status.LISTED).exists())
         wait_until(lambda: not Schedule.objects.get().fetching)
     assert Meeting.objects.filter(status=Status.ANALYSED).count() == 2
+
+
+def test_only_an_editor_may_send_a_large_request():
+    with owner_at_the_desk() as browser:
+        large = {"file": ("empty.txt", b" " * 3_000_000)}
+        assert browser.submit("/edit/add/", files=large).status_code == 200
+        visitor = HTTPConnection(browser.base_url.host, browser.base_url.port, timeout=30)
+        visitor.request("POST", "/edit/add/", headers={"Content-Length": "3000000"})  # refused unread
+        assert visitor.getresponse().status == 413
+        visitor.close()

@@ -17,6 +17,7 @@ from townvoice.errors import TownVoiceError
 from townvoice.library import jobs
 from townvoice.library.folder import close_library
 from townvoice.sources import is_web_url
+from townvoice.web.request_sizes import SizedChannel
 from townvoice.web.settings import ALLOWED_HOSTS
 
 EVERY_INTERFACE = ("0.0.0.0", "::")
@@ -71,6 +72,7 @@ def open_site(
         ident="TownVoice",
         **forwarding,
     )
+    server.channel_class = SizedChannel
     _warm_up()
     return Site(settings.SITE_URL, server)
 
