@@ -9,8 +9,9 @@ _NOT_ABBREVIATED = "".join(rf"(?<!\b(?i:{re.escape(each)}))" for each in _ABBREV
 _CLOSERS = r"""["'”’)\]」』）]*"""
 # A lone capital is an initial, and three dots are a hesitation.
 _END = rf"(?:(?:{_NOT_ABBREVIATED}(?<!\b[A-HJ-Z])(?<!\.\.)\.|[?!]){_CLOSERS}(?!\S)|[。？！]+{_CLOSERS})"
-SENTENCE_END = re.compile(_END)
-_AT_THE_END = re.compile(rf"{_END}\Z")
+_AT_A_MARK = "(?=[.?!。？！])"  # spares every other character the many checks for abbreviations
+SENTENCE_END = re.compile(_AT_A_MARK + _END)
+_AT_THE_END = re.compile(rf"{_AT_A_MARK}{_END}\Z")
 _LONGEST_ENDING = 20  # characters
 
 

@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-ROWS_AT_ONCE = 1024
+ROWS_AT_ONCE = 256  # so that their nodes stay in the processor's cache
 
 
 @dataclass(frozen=True)
@@ -63,17 +63,18 @@ class Forest:
     def predict(self, features: NDArray[Any]) -> NDArray[np.float64]:
         """Raw scores: log odds, for a classifier."""
         # Each column twice, NaN as lowest and as highest, turns the missing-value rule into a look-up.
-        column = self.feature + self.missing_right * np.int32(features.shape[1])
-        largest = float(np.finfo(np.float32).max)
+        column = (self.feature + self.missing_right * features.shape[1]).astype(np.intp)
+        roots, left = self.roots.astype(np.intp), self.left.astype(np.intp)
+        largest = np.finfo(np.float32).max
         scores = np.empty(len(features))
         for first in range(0, len(features), ROWS_AT_ONCE):
-            block = features[first : first + ROWS_AT_ONCE].astype(np.float32)
-            both = np.hstack([np.nan_to_num(block, nan=-largest), np.nan_to_num(block, nan=largest)])
-            row_starts = (np.arange(len(block), dtype=np.int32) * both.shape[1])[:, None]
-            node = np.tile(self.roots, (len(block), 1))
+            block = features[first : first + ROWS_AT_ONCE].astype(np.float32).clip(-largest, largest)
+            both = np.hstack([np.fmax(block, -largest), np.fmin(block, largest)])
+            row_starts = (np.arange(len(block)) * both.shape[1])[:, None]
+            node = np.tile(roots, (len(block), 1))
             while True:
                 goes_right = both.take(row_starts + column.take(node)) > self.threshold.take(node)
-                below = self.left.take(node) + goes_right
+                below = left.take(node) + goes_right
                 if np.array_equal(below, node):
                     break
                 node = below

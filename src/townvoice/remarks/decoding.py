@@ -44,8 +44,11 @@ def possible_stretches(pairs: Floats) -> tuple[Integers, Integers, Floats]:
     begins = pairs[:, :, BEGINS].sum(axis=1)
     found = [np.zeros((0, 3))]
     for first in np.flatnonzero(begins > WORTH_WEIGHING / 2).tolist():
-        stays = np.append(going_on[first + 1, BEGINS], going_on[first + 2 : first + LONGEST, GOES_ON])
-        stops = -np.diff(begins[first] * np.cumprod([1, *stays[:-1], 0]))
+        later = going_on[first + 2 : first + LONGEST, GOES_ON]
+        stays = np.concatenate([[1, going_on[first + 1, BEGINS]], later])
+        stays[-1] = 0
+        lasts = begins[first] * stays.cumprod()
+        stops = lasts[:-1] - lasts[1:]
         sizes = np.flatnonzero(stops > NEGLIGIBLE)
         found.append(np.column_stack([np.full(len(sizes), first), first + 1 + sizes, stops[sizes]]))
     firsts, ends, chances = np.vstack(found).T

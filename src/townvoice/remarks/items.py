@@ -1,5 +1,6 @@
 """A meeting cut into items, from the structure network's answers."""
 
+from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -14,6 +15,7 @@ LEAST_CHANCE = 0.4
 RUN_ON = ("procedure", "comment")  # neighbours of these types are one item
 
 
+@lru_cache(maxsize=1)  # asked when turns are cut, and again when they are labelled
 def item_starts(structure: Structure) -> list[int]:
     """Return the pieces at which an item begins. Each takes the chance of the pieces around it."""
     chance = probability(structure.odds["item_start"])

@@ -50,15 +50,20 @@ class Pieces:
         return np.asarray((np.add.reduceat(by_word, self.positions[:-1]).T / self.lengths).T)
 
 
+def find_all(pattern: re.Pattern[str], text: str) -> tuple[list[str], Integers]:
+    """Return the pattern's matches, and the character at which each begins. It is quicker than `finditer`."""
+    parts = re.split(f"({pattern.pattern})", text)
+    return parts[1::2], np.fromiter(map(len, parts), np.int64, len(parts)).cumsum()[:-1:2]
+
+
 def cut(segments: Sequence[Segment], phrases: Phrases, breaks: Flags | None = None) -> Pieces:
     """Cut at sentences, marks, pauses and greetings, and before each of the meeting's words in `breaks`.
 
     The segments must hold at least one letter or digit.
     """
     text = " ".join(segment.text for segment in segments)
-    found = list(WORD.finditer(text))
-    words = [match[0].lower() for match in found]
-    begins = np.array([match.start() for match in found])
+    written, begins = find_all(WORD, text)
+    words = list(map(str.lower, written))
     segment_begins = np.cumsum([0] + [len(segment.text) + 1 for segment in segments])
     owner = np.searchsorted(segment_begins, begins, side="right") - 1
     heads = np.diff(owner, prepend=-1) > 0
@@ -78,7 +83,7 @@ def cut(segments: Sequence[Segment], phrases: Phrases, breaks: Flags | None = No
     sentence = np.zeros(len(words) + 1, dtype=bool)
     sentence[np.searchsorted(begins, [match.start() for match in SENTENCE_END.finditer(text)])] = True
     sentence = sentence[:-1]
-    spaced = np.array([match.start() for match in SPACED_WORD.finditer(text)])
+    _, spaced = find_all(SPACED_WORD, text)
     position = np.searchsorted(spaced, begins, side="right") - 1
     hinted = np.zeros(len(words), dtype=bool) if breaks is None else breaks[position]
 

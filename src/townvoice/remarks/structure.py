@@ -33,7 +33,7 @@ MODESTY = 0.85  # the network is a little too sure of itself in a town that it h
 _session = cache(open_network)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Structure:
     segments: Sequence[Segment]
     pieces: Pieces

@@ -1,6 +1,7 @@
 """Which of a file's speaker labels to believe, and whose words inside a remark are an interruption."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -32,6 +33,7 @@ def misleading(structure: Structure, speaker: Integers) -> bool:
     return bool(pieces.sentence.mean() > 0.2 and cut_sentences > MOST_CUT_SENTENCES * changes.sum() + 3)
 
 
+@lru_cache(maxsize=1)  # asked when turns are cut, and again when they are labelled
 def find_voices(structure: Structure) -> Voices:
     """Judge the labels inside each likely remark by whether they are also heard outside the remarks.
 

@@ -39,7 +39,7 @@ ENDING = re.compile(r"(?<=...)(?:ings?|i?ed|i?es|(?<![su])s|e|y)$")
 
 
 def split_words(text: str) -> list[str]:
-    return [word.lower() for word in WORD.findall(text)]
+    return list(map(str.lower, WORD.findall(text)))
 
 
 @lru_cache(maxsize=100_000)

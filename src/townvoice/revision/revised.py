@@ -1,8 +1,8 @@
 """A meeting's turns as they stand after its fixes, with the permanent place of every word."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right, insort
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from townvoice.meeting import Turn
 from townvoice.revision.fixes import Change, Fix, changes_in_force
@@ -57,9 +57,14 @@ class Revised(Words):
 
 def present_places(words_as_read: int, changes: Sequence[Change]) -> list[Place]:
     """Return the places of the words that stand after the changes, in order."""
-    places = list(map(original, range(words_as_read)))
-    if not changes:
-        return places
-    removed = {word.place for change in changes for word in change.removed}
-    places += [word.place for change in changes for word in change.added]
-    return sorted(place for place in places if place not in removed)
+    places = list(_original_places(words_as_read))
+    for word in (word for change in changes for word in change.added):
+        insort(places, word.place)
+    for place in {word.place for change in changes for word in change.removed}:
+        del places[bisect_left(places, place) : bisect_right(places, place)]
+    return places
+
+
+@lru_cache(maxsize=4)  # each fix to a meeting needs them three times
+def _original_places(count: int) -> tuple[Place, ...]:
+    return tuple(map(original, range(count)))

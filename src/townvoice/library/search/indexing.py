@@ -22,6 +22,7 @@ WORD_BITS, MEETING_BITS, DAY_BITS = 24, 22, 17
 FIRST_DAY = datetime.date(1800, 1, 1)
 
 PASSAGE_WORDS = 100
+NEAREST_FIRST = sorted(range(-30, 30), key=abs)  # words by which a cut may move to the end of a sentence
 OVERLAP_WORDS = 8  # where no sentence ends, so that a phrase across the cut is still found
 PIECE = re.compile(rf"[{JAPANESE}]{{1,2}}[。？！]?|[^\s{JAPANESE}]+")
 
@@ -35,7 +36,7 @@ APART = "\ue000"
 SEPARATOR, HIDDEN = "\u200b", "█"
 CHARACTER = re.compile(f"[{JAPANESE}]")
 NARROW = {code: code - 0xFEE0 for code in range(0xFF10, 0xFF5B) if chr(code).isalnum()}
-UNINDEXABLE = dict.fromkeys(range(32), " ")
+AS_INDEXED = NARROW | dict.fromkeys(range(32), " ")
 
 
 def day_key(date: datetime.date | None) -> int:
@@ -61,7 +62,7 @@ def meeting_id(key: int) -> int:
 
 def segmented(text: str) -> str:
     """Each Japanese character becomes a word, so that a word of any length is found as a phrase."""
-    text = OWN_WORD.sub(APART, text.translate(NARROW | UNINDEXABLE))
+    text = OWN_WORD.sub(APART, text.translate(AS_INDEXED))
     return CHARACTER.sub(rf"{SEPARATOR}\g<0>{SEPARATOR}", text)
 
 
@@ -80,9 +81,10 @@ def passages(text: str) -> Iterator[tuple[int, int, int]]:
     first = 0
     while len(pieces) - first > 1.4 * PASSAGE_WORDS:
         ideal = first + PASSAGE_WORDS
-        stops = [at for at in range(ideal - 30, ideal + 30) if ends_sentence(pieces[at - 1][0])]
-        stop = min(stops, key=lambda at: abs(at - ideal), default=ideal)
-        yield first, pieces[first].start(), pieces[stop - 1 + (0 if stops else OVERLAP_WORDS)].end()
+        near = (ideal + step for step in NEAREST_FIRST)
+        sentence_end = next((at for at in near if ends_sentence(pieces[at - 1][0])), None)
+        stop = sentence_end or ideal
+        yield first, pieces[first].start(), pieces[stop - 1 + (0 if sentence_end else OVERLAP_WORDS)].end()
         first = stop
     if pieces:
         yield first, pieces[first].start(), len(text)
