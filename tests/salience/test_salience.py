@@ -198,3 +198,12 @@ def test_the_network_adds_to_the_regressions_log_odds(monkeypatch):
     assert probability.reference_probability(features, coefficients) == pytest.approx(
         1 / (1 + np.exp(-log_odds)), abs=1e-6
     )
+
+
+def test_terms_scored_a_few_at_a_time_have_the_same_salience(monkeypatch):
+    found = council()
+    arguments = found.mention_table, context_of(found), probability.bundled_models("en")
+    together = probability.probabilities(*arguments)
+    monkeypatch.setattr(probability, "MOST_PAIRS", 3 * WINDOW)
+    for whole, in_parts in zip(together, probability.probabilities(*arguments), strict=True):
+        assert in_parts == pytest.approx(whole, abs=1e-5)

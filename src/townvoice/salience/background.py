@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Collection, Iterable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -25,6 +25,7 @@ def background(language: str) -> dict[str, float]:
     return {term: float(share) for term, share in (line.split("\t") for line in lines)}
 
 
+@lru_cache(maxsize=50_000)
 def is_procedure(word: str) -> bool:
     return (
         word in wordlist("procedure") or singular(word) in wordlist("procedure") or word in wordlist("titles")

@@ -14,6 +14,7 @@ from townvoice.salience.pieces import pieces
 from townvoice.salience.probability import MODELS
 
 PIECE = 1200  # characters; the parser is fastest on many short texts
+BATCH = 32  # texts; more take more memory, and are no faster
 LONGEST = 80  # tokens in a sentence
 STOP = re.compile(r"[.?!]|[?!]+")
 CLOSERS = frozenset("\"'”’)]")
@@ -70,7 +71,7 @@ def sentences(texts: Sequence[str], syntax: bool = True) -> Iterator[tuple[int, 
         for number, text in enumerate(texts)
         for first, end in pieces(text, 0, len(text), PIECE, (". ", "? ", "! ", ", ", " and ", " "))
     ]
-    docs = nlp.pipe((mark_sentences(nlp.make_doc(text)) for *_, text in spans), batch_size=128)
+    docs = nlp.pipe((mark_sentences(nlp.make_doc(text)) for *_, text in spans), batch_size=BATCH)
     for (number, offset, _), doc in zip(spans, docs, strict=True):
         for whole in doc.sents:
             for sentence in bounded(whole):

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
+from functools import lru_cache
 from itertools import takewhile
 
 import numpy as np
@@ -23,12 +24,17 @@ def mostly(traits: int, terms: Sequence[str], mentions: Table) -> set[str]:
     return {terms[number] for number in np.flatnonzero(votes > 0).tolist()}
 
 
+@lru_cache(maxsize=4096)  # a fix leaves most turns as they were
+def _town_phrases(text: str) -> list[tuple[str, str]]:
+    return HOME.findall(text.lower())
+
+
 def home_town(texts: Iterable[str], terms: Sequence[str], mentions: Table) -> list[str]:
     """The words of the name that most often follows "city of", or comes before "city council"."""
     proper = mostly(Trait.PROPER, terms, mentions)
     votes = Counter[tuple[str, ...]]()
     for number, text in enumerate(texts):
-        for after, before in HOME.findall(text.lower()):
+        for after, before in _town_phrases(text):
             step = 1 if after else -1
             if name := tuple(takewhile(proper.__contains__, (after or before).split()[::step]))[::step]:
                 votes[name] += 1 if number else 2  # the opening words are evidence enough

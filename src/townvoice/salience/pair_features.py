@@ -53,8 +53,7 @@ def history_features(visits: Table, visit: Rows, now: Rows, context: Context) ->
     said = csr_matrix((np.ones(len(terms), np.float32), cells), (count, terms.max(initial=0) + 1))
 
     def recalled(links: Links) -> Floats:
-        weights = links @ said
-        weights.sort_indices()  # for a quicker look-up
+        weights = (links @ said).tocsc()  # which sorts each term's sentences, for a quicker look-up
         return (
             np.sqrt(np.asarray(weights[now, terms[visit]]).ravel()) if len(now) else np.zeros(0, np.float32)
         )

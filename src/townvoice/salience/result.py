@@ -160,17 +160,20 @@ class Salience:
 
     def to_bytes(self) -> bytes:
         """A NumPy archive. It holds the terms, but not the text."""
-        buffer = io.BytesIO()
-        np.savez_compressed(
-            buffer,
-            format=FORMAT,
-            words=np.frombuffer("\n".join([self.language, *self.terms]).encode(), np.uint8),
-            sentences=self.sentence_table,
-            mentions=self.mention_table,
-            idf=self.idf,
-            totals=self.totals,
-            chapters=self.chapters,
-        )
+        arrays = {
+            "format": np.array(FORMAT),
+            "words": np.frombuffer("\n".join([self.language, *self.terms]).encode(), np.uint8),
+            "sentences": self.sentence_table,
+            "mentions": self.mention_table,
+            "idf": self.idf,
+            "totals": self.totals,
+            "chapters": self.chapters,
+        }
+        # Every fix stores this twice, and the compression that NumPy would choose takes five times as long.
+        with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+            for name, array in arrays.items():
+                with archive.open(f"{name}.npy", "w") as member:
+                    np.save(member, array, allow_pickle=False)
         return buffer.getvalue()
 
     @classmethod

@@ -98,14 +98,16 @@ def tabulate(parsed: Iterable[Parsed], speakers: Sequence[Hashable]) -> tuple[tu
     before: set[str] = set()
     for number, (turn, first, end, words, cues, found) in enumerate(parsed):
         here = {mention.term for mention in found}
-        cues |= Cue.NAMES_A_PERSON if any(mention.traits & Trait.PERSON for mention in found) else 0
         voice = voices.setdefault(speakers[turn], len(voices))
         sentences.append(
             (turn, first, end, voice, words, cues, len(here), len(here & before), np.nan, np.nan)
         )
         mentions += [(terms.setdefault(term, len(terms)), number, *rest) for term, *rest in sorted(found)]
         before = here
-    return tuple(terms), np.array(sentences, SENTENCE), np.array(sorted(mentions), MENTION)
+    sentence_table, mention_table = np.array(sentences, SENTENCE), np.array(mentions, MENTION)
+    of_people = mention_table[mention_table["traits"] & Trait.PERSON > 0]
+    sentence_table["cues"][of_people["sentence"]] |= Cue.NAMES_A_PERSON
+    return tuple(terms), sentence_table, mention_table[np.argsort(mention_table["term"], kind="stable")]
 
 
 def first_mentions(mentions: Table) -> Rows:
