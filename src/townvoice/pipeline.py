@@ -184,6 +184,14 @@ def explain(original: Meeting, revised: Revised, model: remarks.Model | None = N
     return remarks.explain(replace(meeting, turns=turns), model=model, pins=label_pins(now))
 
 
+def load_networks() -> None:
+    """Load the networks that only new words need. Analysing words that were read before leaves them shut."""
+    from townvoice import embeddings, encoder
+
+    encoder.score_words(["Good evening."])
+    embeddings.embed(["Good evening."])
+
+
 def analysis_version() -> str:
     """Return a string that changes when stored meetings must be analysed again before they are published."""
     from townvoice import privacy

@@ -2,6 +2,7 @@
 
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
 from threading import Lock
 from typing import Any, TypeVar
 
@@ -9,7 +10,17 @@ Result = TypeVar("Result")
 
 MOST_RESULTS = 24  # those of about four meetings
 
-_results: OrderedDict[Hashable, tuple[Any, object]] = OrderedDict()
+
+@dataclass
+class _Run:
+    """One stage on one input. Whoever asks while it is running waits for it, and does not repeat it."""
+
+    model: object  # held on to, so that no other can come to have its id
+    running: Lock = field(default_factory=Lock)
+    result: Any = None
+
+
+_runs: OrderedDict[Hashable, _Run] = OrderedDict()
 _lock = Lock()
 
 
@@ -23,12 +34,11 @@ def recalled(stage: Callable[..., Result], *inputs: Hashable, **options: Any) ->
     compared = tuple((name, value) for name, value in options.items() if name not in ("model", "previous"))
     key = (stage, inputs, compared, id(model))
     with _lock:
-        entry = _results.pop(key, None)
-    # The entry holds on to the model, so that no other can come to have its id.
-    entry = entry or (stage(*inputs, **options), model)
-    with _lock:
-        _results[key] = entry
-        if len(_results) > MOST_RESULTS:
-            _results.popitem(last=False)
-    result: Result = entry[0]
+        run = _runs[key] = _runs.pop(key, None) or _Run(model)
+        if len(_runs) > MOST_RESULTS:
+            _runs.popitem(last=False)
+    with run.running:
+        if run.result is None:
+            run.result = stage(*inputs, **options)
+    result: Result = run.result
     return result

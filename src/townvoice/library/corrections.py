@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 
 from townvoice import cache, pipeline
 from townvoice.errors import TownVoiceError
-from townvoice.library.analysing.preparing import ResultsUsed
+from townvoice.library.analysing.preparing import ResultsUsed, prepare
 from townvoice.library.analysing.settings import AnalysisSettings
 from townvoice.library.folder import current_library
 from townvoice.library.models import Correction, Meeting, Remark
@@ -166,6 +166,14 @@ def to_review(meeting: Meeting | None = None) -> QuerySet[Remark]:
     """Return the unverified remarks, the least confident first."""
     found = Remark.objects.filter(verified=False).select_related("meeting__town").order_by("confidence")
     return found.filter(meeting=meeting) if meeting else found
+
+
+def get_ready(meeting: Meeting) -> None:
+    """Load the models and read the meeting now, so that the first fix to it is as quick as later ones."""
+    stored = load(meeting)
+    if meeting.model:
+        pipeline.load_networks()
+    prepare(stored.material, AnalysisSettings.of(current_library()), stored.earlier)
 
 
 def explain(meeting: Meeting) -> list[list[str]]:

@@ -18,7 +18,7 @@ from townvoice.library import jobs
 from townvoice.library.folder import close_library
 from townvoice.sources import is_web_url
 from townvoice.web.request_sizes import SizedChannel
-from townvoice.web.settings import ALLOWED_HOSTS
+from townvoice.web.settings import ALLOWED_HOSTS, MIDDLEWARE
 
 EVERY_INTERFACE = ("0.0.0.0", "::")
 THREADS = 8
@@ -54,6 +54,7 @@ def open_site(
     settings.SITE_URL = public or f"http://{own_name}:{listener.getsockname()[1]}"
     parts = urlsplit(settings.SITE_URL)
     settings.ALLOWED_HOSTS = [*ALLOWED_HOSTS, own_name, _bracketed(parts.hostname or "")]
+    settings.MIDDLEWARE = [*MIDDLEWARE, "townvoice.editing.warming.WarmOpenedMeetings"]
 
     secure = parts.scheme == "https"
     settings.SESSION_COOKIE_SECURE = settings.CSRF_COOKIE_SECURE = secure
