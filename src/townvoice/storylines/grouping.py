@@ -1,5 +1,6 @@
 """Groups of remarks that may be about one matter: those in like words, and those that use one name."""
 
+import math
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 
@@ -21,15 +22,19 @@ Likeness = NDArray[np.float32]
 
 def likeness_of(count: int, phrases: Collection[Phrase]) -> Likeness:
     """Return the cosine of each pair of the `count` remarks, over TF-IDF of their words and word pairs."""
-    from sklearn.feature_extraction import DictVectorizer
-    from sklearn.feature_extraction.text import TfidfTransformer
+    from scipy.sparse import csr_array
 
-    rows: list[dict[str, int]] = [{} for _ in range(count)]
-    for phrase in phrases:
+    remarks, columns, values = [], [], []
+    for column, phrase in enumerate(phrases):
+        rarity = 1 + math.log((1 + count) / (1 + len(phrase.uses)))
         for at, uses in phrase.uses.items() if len(phrase.words) <= 2 else ():
-            rows[at][phrase.key] = uses
-    weights = TfidfTransformer(sublinear_tf=True).fit_transform(DictVectorizer().fit_transform(rows))
-    return np.asarray((weights @ weights.T).toarray(), np.float32)
+            remarks.append(at)
+            columns.append(column)
+            values.append((1 + math.log(uses)) * rarity)
+    weights = csr_array((values, (remarks, columns)), shape=(count, len(phrases)), dtype=np.float32)
+    products = np.asarray((weights @ weights.T).toarray())
+    lengths = np.sqrt(products.diagonal()).clip(min=1)  # a remark with no phrase is like no other
+    return np.asarray(products / np.outer(lengths, lengths), np.float32)
 
 
 def clusters(likeness: Likeness) -> list[frozenset[int]]:

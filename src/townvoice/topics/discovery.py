@@ -87,14 +87,18 @@ def discover(records: Sequence[Record], *, count: int | None = None) -> list[Pro
 
 
 def _cluster(meanings: Vectors, count: int) -> Array:
-    from sklearn.cluster import KMeans
+    """Return a cluster's number for each remark, by k-means that starts from Ward's clusters."""
+    from scipy.cluster.hierarchy import fcluster, ward
+    from scipy.cluster.vq import kmeans2
 
     # Averaging each remark with its nearest neighbours tightens the clusters, as UMAP does for BERTopic.
     likeness = meanings @ meanings.T
     nearest = np.argsort(-likeness, axis=1)[:, : min(10, max(2, len(meanings) // (3 * count)))]
     smoothed = unit(meanings[nearest].mean(axis=1))
     count = min(count, len(np.unique(smoothed.round(4), axis=0)))
-    return np.asarray(KMeans(count, n_init=4, random_state=0).fit_predict(smoothed))
+    first = fcluster(ward(smoothed), count, "maxclust")
+    centres = np.array([smoothed[first == label].mean(axis=0) for label in np.unique(first)])
+    return np.asarray(kmeans2(smoothed, centres, minit="matrix")[1])
 
 
 def _keywords(voices: list[list[tuple[str, str]]], everywhere: Counter[str], total: int) -> list[str]:
