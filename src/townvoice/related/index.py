@@ -129,6 +129,13 @@ class Index:
                 hits.append(Hit(other, best, max(best - PRECEDING, 0), round(float(scores[at]), 4)))
         return hits
 
+    def load(self) -> None:
+        """Read the sketches into memory now, so that the first query is as quick as any other."""
+        with transaction(self.path) as database:
+            indexed = "SELECT DISTINCT language FROM sources JOIN sketches ON id = source"
+            for (language,) in database.execute(indexed).fetchall():
+                self._load(database, language)
+
     def _load(self, database: Connection, language: str) -> _Loaded:
         (stamp,) = database.execute("SELECT stamp FROM state").fetchone()
         loaded = self._loaded.get(language)

@@ -7,7 +7,8 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from townvoice.salience.tables import Table, first_mentions
+from townvoice.salience.sentence_features import pronouns_lately, sentence_features
+from townvoice.salience.tables import Columns, Table, first_mentions
 from townvoice.salience.wordlists import wordlist
 
 RECALLED = 12  # earlier uses of each term that are looked back on, which keeps the cost linear
@@ -27,6 +28,8 @@ class Context:
     sentences: Table
     recalled: dict[str, Links]  # by the name of the feature that they give
     in_council: NDArray[np.bool_]  # for each sentence
+    of_sentence: Columns  # the features that no term has a part in
+    pronouns: Columns
 
     @classmethod
     def of(cls, terms: Sequence[str], mentions: Table, sentences: Table) -> Self:
@@ -34,7 +37,13 @@ class Context:
         count = len(sentences)
         of_council = np.array([term in wordlist("council") for term in terms], bool)[mentions["term"]]
         surplus = np.cumsum(np.bincount(mentions["sentence"], of_council - COUNCIL_SHARE, count))
-        return cls(sentences, recalled_sentences(mentions, sentences), surplus >= COUNCIL_TERMS)
+        return cls(
+            sentences,
+            recalled_sentences(mentions, sentences),
+            surplus >= COUNCIL_TERMS,
+            sentence_features(sentences),
+            pronouns_lately(sentences),
+        )
 
 
 def recalled_sentences(mentions: Table, sentences: Table) -> dict[str, Links]:
@@ -43,9 +52,6 @@ def recalled_sentences(mentions: Table, sentences: Table) -> dict[str, Links]:
 
     count, sizes = len(sentences), sentences["mentions"]
 
-    def links(rows: NDArray[Any], columns: NDArray[Any], weights: NDArray[Any]) -> Links:
-        return csr_matrix((weights.astype(np.float32), (rows, columns)), (count, count))
-
     visits = mentions[first_mentions(mentions)]
     uses_before = np.minimum(
         np.arange(len(visits)) - np.searchsorted(visits["term"], visits["term"]), RECALLED
@@ -53,17 +59,22 @@ def recalled_sentences(mentions: Table, sentences: Table) -> dict[str, Links]:
     visit, back = np.nonzero(uses_before[:, None] > np.arange(RECALLED))
     now, earlier = visits["sentence"][visit], visits["sentence"][visit - back - 1]
     weights = 1 / (uses_before[visit] + 1)
+    # Sorting the pairs is most of the work, so it is done once: the imaginary part counts the shared terms.
+    both = csr_matrix(((weights + 1j).astype(np.complex64), (now, earlier)), (count, count))
+    together = both.real.copy()
+    after = csr_matrix((together.data, together.indices + 1, together.indptr), together.shape)
 
     # A sentence echoes one with nearly the same terms. One with no terms, such as "Aye", carries an echo on.
-    shared = links(now, earlier, np.ones(len(now))).tocoo()
+    shared = both.imag.tocoo()
     likeness = (shared.data**2 / (sizes[shared.row] * sizes[shared.col])) ** 2
     likeness /= np.bincount(shared.row, likeness, count)[shared.row] + 0.5
     order = np.arange(count)
     last_with_terms = np.maximum.accumulate(np.where(sizes > 0, order, 0))
-    echoes = links(shared.row, shared.col, likeness)[last_with_terms].tocoo()
-    steps_on = 1 + (order - last_with_terms)[echoes.row]
+    alike = csr_matrix((likeness.astype(np.float32), both.indices, both.indptr), both.shape)
+    echoes = alike[last_with_terms]
+    echoes.indices += np.repeat(1 + order - last_with_terms, np.diff(echoes.indptr))
     return {
-        "said with these terms before": links(now, earlier, weights),
-        "said after these terms before": links(now, earlier + 1, weights),
-        "said after a like sentence": links(echoes.row, echoes.col + steps_on, echoes.data),
+        "said with these terms before": together,
+        "said after these terms before": after,
+        "said after a like sentence": echoes,
     }

@@ -16,4 +16,6 @@ def fading_sum(amounts: NDArray[np.generic], times: Rows, half_life: float) -> N
 def fading_mean(amounts: NDArray[np.generic], half_life: float) -> NDArray[np.float64]:
     """The running mean of one amount for each sentence, in which each counts half after `half_life` more."""
     order = np.arange(len(amounts))
-    return fading_sum(amounts, order, half_life) / fading_sum(np.ones(len(order)), order, half_life)
+    decay = np.log(2) / half_life
+    weights = np.expm1(-decay * (order + 1)) / np.expm1(-decay)  # the sum of a geometric series
+    return np.asarray(fading_sum(amounts, order, half_life) / weights)

@@ -11,9 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from townvoice.salience.context import Context
-from townvoice.salience.fading import fading_mean, fading_sum
+from townvoice.salience.fading import fading_sum
 from townvoice.salience.pair_features import history_features, pair_features
-from townvoice.salience.tables import Columns, Cue, Floats, Rows, Table, Trait, first_mentions, speech_starts
+from townvoice.salience.tables import Columns, Floats, Rows, Table, Trait, first_mentions
 
 WINDOW = 75  # sentences after a mention for which a term keeps any salience
 HALF_LIVES = (1, 4, 24, 100)  # in sentences
@@ -53,32 +53,6 @@ class Features:
 
 def matrix(columns: Columns) -> Floats:
     return np.array(list(columns.values()), np.float32).T
-
-
-def sentence_features(sentences: Table) -> Columns:
-    order, began = np.arange(len(sentences)), speech_starts(sentences)
-    mentioned = np.cumsum(sentences["mentions"])
-    in_speech = mentioned - (mentioned - sentences["mentions"])[began]
-    lately = {name: fading_sum(sentences[name], order, 8) for name in ("mentions", "carried")}
-    changes = np.diff(sentences["speaker"], prepend=sentences["speaker"][:1]) != 0
-    return {
-        "constant": np.ones(len(order)),
-        "log words": np.log1p(sentences["words"]),
-        "log mentions": np.log1p(sentences["mentions"]),
-        "log mentions carried over": np.log1p(sentences["carried"]),
-        "log words lately": np.log1p(fading_mean(sentences["words"], 8)),
-        **{
-            f"log mentions, half-life {life}": np.log1p(fading_mean(sentences["mentions"], life))
-            for life in (2, 8, 40)
-        },
-        "log mentions a sentence in this speech": np.log1p((in_speech + 3) / (order - began + 2)),
-        "log sentences in this speech": np.log1p(order - began),
-        "share carried over lately": lately["carried"] / (lately["mentions"] + 2),
-        "new speaker": changes,
-        "new speakers lately": fading_mean(changes, 8),
-        "opening": 1 / (1 + order),
-        **{cue.name.lower(): sentences["cues"] & cue > 0 for cue in Cue},
-    }
 
 
 def visit_features(mentions: Table, firsts: Rows, sentences: Table) -> Columns:
@@ -134,8 +108,8 @@ def describe(mentions: Table, context: Context, window: int = WINDOW) -> Feature
     visit = np.repeat(np.arange(len(firsts)), lengths)
     lag = np.arange(len(visit)) - (np.cumsum(lengths) - lengths)[visit]
     then = at[visit]
-    of_visit, of_sentence = visit_features(mentions, firsts, sentences), sentence_features(sentences)
+    of_visit = visit_features(mentions, firsts, sentences)
     traits = np.bitwise_or.reduceat(mentions["traits"], firsts)[visit]
-    of_pair = pair_features(traits, then, then + lag, sentences)
+    of_pair = pair_features(traits, then, then + lag, context)
     of_pair |= history_features(mentions[firsts], visit, then + lag, context)
-    return Features(terms[visit], then + lag, visit, lag, of_visit, of_sentence, of_pair)
+    return Features(terms[visit], then + lag, visit, lag, of_visit, context.of_sentence, of_pair)

@@ -4,21 +4,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from townvoice.salience.context import Context, Links
-from townvoice.salience.fading import fading_mean
 from townvoice.salience.tables import Columns, Cue, Floats, Rows, Table, Trait, speech_starts
 
 
-def pair_features(traits: Rows, then: Rows, now: Rows, sentences: Table) -> Columns:
+def pair_features(traits: Rows, then: Rows, now: Rows, context: Context) -> Columns:
     """What has been said since the visit. Pronouns are not resolved: any that could fit count."""
-    cues = sentences["cues"]
+    sentences, lately = context.sentences, context.pronouns
 
     def since(amounts: NDArray[np.generic]) -> Floats:
         total = np.cumsum(amounts, dtype=np.int32)
         logs: Floats = np.log1p(total[now] - total[then], dtype=np.float32)
         return logs
-
-    def lately(cue: int, half_life: int) -> Floats:
-        return fading_mean(cues & cue > 0, half_life).astype(np.float32)[now]
 
     person, plural = traits & Trait.PERSON > 0, traits & Trait.PLURAL > 0
     people = person & plural | (traits & Trait.GROUP > 0)
@@ -29,15 +25,15 @@ def pair_features(traits: Rows, then: Rows, now: Rows, sentences: Table) -> Colu
         "log words since": since(sentences["words"]),
         "log mentions since": since(sentences["mentions"]),
         "log speakers since": since(np.diff(speakers, prepend=0) != 0),
-        "log other people since": person * since(cues & Cue.NAMES_A_PERSON > 0),
+        "log other people since": person * since(sentences["cues"] & Cue.NAMES_A_PERSON > 0),
         "another speaker now": other_voice,
         "another speaker, of a person": other_voice & person,
         "another speaker, first person": other_voice & (traits & Trait.FIRST_PERSON > 0),
-        "it fits": (~person & ~plural) * lately(Cue.SINGULAR_PRONOUN, 2),
-        "he or she fits": (person & ~plural) * lately(Cue.PERSONAL_PRONOUN, 2),
-        "they fits": (plural | people) * lately(Cue.PLURAL_PRONOUN, 2),
-        "we fits": people * lately(Cue.SAYS_WE, 3),
-        "I or you fits": person * lately(Cue.SAYS_I | Cue.SAYS_YOU, 3),
+        "it fits": (~person & ~plural) * lately["it"][now],
+        "he or she fits": (person & ~plural) * lately["he or she"][now],
+        "they fits": (plural | people) * lately["they"][now],
+        "we fits": people * lately["we"][now],
+        "I or you fits": person * lately["I or you"][now],
     }
 
 

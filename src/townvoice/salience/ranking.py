@@ -1,5 +1,6 @@
 """The main terms of a meeting: those that hold the attention in one chapter and not in the others."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
@@ -45,8 +46,12 @@ def clarity(term: str) -> float:
 def _in_turn(terms: list[str], claims: Table, counts: Table, is_fragment: Table) -> Iterator[str]:
     """Yield the term with the highest claim, and lower the claims of its chapter and of terms like it."""
     chosen: list[str] = []
+    with_word = defaultdict(list)
+    for at, term in enumerate(terms):
+        for word in term.split():
+            with_word[word].append(at)
     while claims.any():
-        at, chapter = np.unravel_index(claims.argmax(), claims.shape)
+        at, chapter = divmod(int(claims.argmax()), claims.shape[1])
         claims[at] = 0
         rivals = np.flatnonzero(counts[:, chapter] > SAME_TOPIC * counts[at, chapter]).tolist()
         term = max((terms[other] for other in rivals if holds(terms[other], terms[at])), key=len)
@@ -55,9 +60,8 @@ def _in_turn(terms: list[str], claims: Table, counts: Table, is_fragment: Table)
             continue
         chosen.append(key)
         yield term
-        words = set(term.split())
         claims[:, chapter] *= NEXT_OF_CHAPTER
-        claims[[not words.isdisjoint(other.split()) for other in terms]] *= SHARED_WORD
+        claims[[other for word in term.split() for other in with_word[word]]] *= SHARED_WORD
 
 
 def _repeats(key: str, chosen: str) -> bool:

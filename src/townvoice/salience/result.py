@@ -92,10 +92,15 @@ class Salience:
 
     def curve(self, term: str) -> Floats:
         """The salience at every sentence of a term as someone might type it. All 0 if it was never said."""
-        sentence, _, probability = self._probabilities(self._mentions_of(term))
-        curve = np.zeros(len(self.sentence_table), np.float32)
-        curve[sentence] = probability
-        return curve
+        return np.asarray(self.typed_curves([term])[0])
+
+    def typed_curves(self, terms: Sequence[str]) -> Floats:
+        """Return a row with the `curve` of each term. Several take hardly longer than one."""
+        mentions = [self._mentions_of(term, row) for row, term in enumerate(terms)]
+        sentence, row, probability = self._probabilities(np.concatenate([self.mention_table[:0], *mentions]))
+        curves = np.zeros((len(terms), len(self.sentence_table)), np.float32)
+        curves[row, sentence] = probability
+        return curves
 
     def curves(self, numbers: Rows, sentences: range) -> Floats:
         """Return a row of salience over `sentences` for each of `numbers`, rising positions in `terms`."""
@@ -189,14 +194,14 @@ class Salience:
         except (ValueError, KeyError, EOFError, zipfile.BadZipFile, zlib.error) as error:
             raise TownVoiceError("The stored salience is damaged. Analyse the meeting again.") from error
 
-    def _mentions_of(self, typed: str) -> Table:
-        """Of the term itself or, if there is no such term, of those that hold it; all as one term."""
+    def _mentions_of(self, typed: str, number: int = 0) -> Table:
+        """Of the term itself or, if there is no such term, of those that hold it; all as term `number`."""
         key = lookup_key(typed)
         numbers = [at for at, term in enumerate(self.terms) if term[0] == key[:1] and lookup_key(term) == key]
         if key and not numbers:
             numbers = [at for at, term in enumerate(self.terms) if holds(lookup_key(term), key)]
         found = self.mention_table[np.isin(self.mention_table["term"], numbers)]
-        found["term"] = 0
+        found["term"] = number
         return np.sort(found, order=("sentence", "first", "end"))
 
     @cached_property

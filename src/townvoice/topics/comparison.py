@@ -1,9 +1,10 @@
 """Topics' shares by town and by month, counted in remarks and in people."""
 
 import datetime
-from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from operator import itemgetter
 
 from townvoice.errors import TownVoiceError
 from townvoice.topics.taxonomy import OTHER
@@ -48,7 +49,7 @@ class Share:
 
 GROUPS: dict[str, Callable[[Record], str]] = {
     "town": lambda record: record.town,
-    "month": lambda record: f"{record.date:%Y-%m}" if record.date else UNDATED,
+    "month": lambda record: month_of(record.date),
     "year": lambda record: f"{record.date:%Y}" if record.date else UNDATED,
     "meeting": lambda record: record.meeting,
     "all": lambda record: "All",
@@ -59,20 +60,28 @@ def shares(records: Iterable[Record], by: str = "town") -> list[Share]:
     """Groups in order, and in each the topics that were raised, largest first and "Other" last."""
     if by not in GROUPS:
         raise TownVoiceError(f"Shares cannot be grouped by {by}. Choose from {', '.join(GROUPS)}.")
-    remarks: dict[str, Counter[str]] = defaultdict(Counter)
-    people: dict[str, dict[str, set[Hashable]]] = defaultdict(lambda: defaultdict(set))
-    for person, record in with_people(records):
-        group, topic = GROUPS[by](record), record.topic or OTHER
-        remarks[group][topic] += 1
-        people[group][topic].add(person)
-    found = []
-    for group, counts in sorted(remarks.items()):
-        everyone = len(set().union(*people[group].values()))
-        for topic in sorted(counts, key=lambda topic: (topic == OTHER, -counts[topic], topic)):
-            found.append(
-                Share(group, topic, counts[topic], len(people[group][topic]), counts.total(), everyone)
-            )
-    return found
+    return count_shares(
+        [(GROUPS[by](record), record.topic or OTHER, who) for who, record in with_people(records)]
+    )
+
+
+def count_shares(remarks: Sequence[tuple[str, str, Hashable]]) -> list[Share]:
+    """Return `shares` for remarks that are each given as a group, a topic and the person who made it."""
+    group_of, group_and_topic = itemgetter(0), itemgetter(0, 1)
+    voices = set(remarks)
+    counts, totals = Counter(map(group_and_topic, remarks)), Counter(map(group_of, remarks))
+    people = Counter(map(group_and_topic, voices))
+    everyone = Counter(map(group_of, {(group, person) for group, _, person in voices}))
+    found = [
+        Share(group, topic, count, people[group, topic], totals[group], everyone[group])
+        for (group, topic), count in counts.items()
+    ]
+    return sorted(found, key=lambda share: (share.group, share.topic == OTHER, -share.remarks, share.topic))
+
+
+def month_of(date: datetime.date | None) -> str:
+    """Return the group of a day's remarks, when shares are by month."""
+    return f"{date:%Y-%m}" if date else UNDATED
 
 
 def with_people(records: Iterable[Record]) -> Iterator[tuple[Hashable, Record]]:

@@ -64,7 +64,7 @@ def draw(
     chapters: Sequence[Stretch],
     mentions: Callable[[str], list[bool]],
 ) -> Chart:
-    curves = [salience.curve(term) for term in terms]
+    curves = salience.typed_curves(terms)
     lanes = [
         Lane(
             term,

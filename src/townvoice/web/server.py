@@ -4,23 +4,28 @@ import errno
 import gc
 import socket
 import threading
+from contextlib import suppress
 from dataclasses import dataclass
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.core.handlers.wsgi import WSGIHandler
+from django.http import HttpRequest
+from django.template.loader import get_template
 from waitress.server import create_server
 
 from townvoice.errors import TownVoiceError
-from townvoice.library import jobs
+from townvoice.library import current_library, jobs
 from townvoice.library.folder import close_library
 from townvoice.sources import is_web_url
 from townvoice.web.request_sizes import SizedChannel
 from townvoice.web.settings import ALLOWED_HOSTS, MIDDLEWARE
 
 EVERY_INTERFACE = ("0.0.0.0", "::")
+TEMPLATES = Path(__file__).parent / "templates"
 THREADS = 8
 YEAR = 365 * 24 * 3600
 
@@ -79,13 +84,18 @@ def open_site(
 
 
 def _warm_up() -> None:
-    """So that the first visitor does not wait for the imports and the counting."""
-    from townvoice.web import rising, trends
+    """Do now what the first visitor would wait for: imports, templates, counts and the related index."""
+    from townvoice.web.views.overview import home
 
-    import_module(settings.ROOT_URLCONF)
-    towns = trends.town_states()
-    trends.town_shares(towns)
-    rising.rising(towns)
+    for module in (settings.ROOT_URLCONF, "scipy.sparse"):
+        import_module(module)
+    for template in TEMPLATES.rglob("*.html"):
+        get_template(template.relative_to(TEMPLATES).as_posix())
+    request = HttpRequest()
+    request.method = "GET"
+    home(request)
+    with suppress(TownVoiceError):  # a damaged index is reported when passages are asked for
+        current_library().related.load()
     # A meeting is tens of thousands of small objects, and collecting as they are made stalls its page.
     gc.freeze()
     gc.set_threshold(50_000)

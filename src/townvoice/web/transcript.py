@@ -103,7 +103,12 @@ class Layout:
         """Which published sentences hold a word that starts so, whatever the apostrophes and hyphens."""
         words = r"[\s-]+".join(map(re.escape, re.split(r"[\s-]+", plain(typed))))
         pattern = re.compile(rf"(?<![a-z0-9\[]){words}")
-        return [bool(pattern.search(plain(sentence.text))) for sentence in self.view.sentences]
+        # A search of whole turns is far quicker, and most have no such word.
+        said_in = {turn.position for turn in self.view.turns if re.search(words, plain(turn.text))}
+        return [
+            turn in said_in and bool(pattern.search(plain(self.sentence(number).text)))
+            for number, turn in enumerate(self._turns)
+        ]
 
     def html(self, current: int, *, scroll: bool) -> str:
         """Return the whole transcript under its items' titles, with one sentence marked."""

@@ -12,8 +12,9 @@ from django.db.models import Count, Max, Sum
 from townvoice import topics
 from townvoice.library import current_library, queries
 from townvoice.library.models import Status, Town
+from townvoice.library.store.transactions import snapshot
 from townvoice.topics import Share
-from townvoice.topics.comparison import UNDATED
+from townvoice.topics.comparison import UNDATED, count_shares, month_of
 from townvoice.web.timeline import Period, by_period, periods
 
 
@@ -78,8 +79,16 @@ def town_shares(towns: Iterable[TownState]) -> list[TownShares]:
 
 @lru_cache(maxsize=2048)
 def _counted(_library: Path, town: TownState) -> TownShares:
-    records = queries.topic_records(queries.Filters(town=town.slug))
-    return TownShares(town, topics.shares(records, by="town"), topics.shares(records, by="month"))
+    filters = queries.Filters(town=town.slug)
+    with snapshot():
+        months = {id: month_of(date) for id, date in queries.meetings(filters).values_list("id", "date")}
+        remarks = queries.remarks(filters).exclude(topic=None).order_by()
+        rows = list(remarks.values_list("meeting", "topic", "person"))
+    return TownShares(
+        town,
+        count_shares([(town.name, topic, person) for _, topic, person in rows]),
+        count_shares([(months[meeting], topic, person) for meeting, topic, person in rows]),
+    )
 
 
 def trends(towns: Sequence[TownShares]) -> list[Trend]:

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import re
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate, islice
 
 from townvoice.errors import TownVoiceError
 from townvoice.library.folder import current_library
@@ -17,7 +20,6 @@ from townvoice.privacy import MASK
 from townvoice.revision.anchors import CONTEXT, Anchor
 from townvoice.revision.places import Passage
 from townvoice.revision.revised import Revised
-from townvoice.revision.spoken import Spoken
 from townvoice.salience import Salience
 from townvoice.salience.result import seconds
 from townvoice.spans import TurnSpan
@@ -60,10 +62,13 @@ class View:
         with snapshot():
             self.meeting = Meeting.objects.select_related("town").get(pk=meeting.pk)
             self.turns = list(Turn.objects.filter(meeting=meeting))
-            self.remarks = list(self.meeting.remarks.prefetch_related("item", "spoken_in"))
+            self.remarks = list(self.meeting.remarks.all())
             self.items = list(self.meeting.items.all())
             self.salience = salience(meeting)
             self._rewordings = list(self.meeting.corrections.filter(action=Action.WORDS, undone_at=None))
+        items: dict[str | None, Item] = {item.id: item for item in self.items}
+        for remark in self.remarks:
+            remark.item, remark.spoken_in = items.get(remark.item_id), items.get(remark.spoken_in_id)
 
     @cached_property
     def sentences(self) -> list[Sentence]:
@@ -115,15 +120,19 @@ class View:
         return max((s for s in self.sentences if s.span.turn in spans), key=shared, default=None)
 
     def evidence_span(self, claim: Item | Remark) -> TurnSpan | None:
-        """Return where the words begin that announce an item's result, or that show a remark's side."""
+        """Return the first of the words that announce an item's result, or that show a remark's side."""
         words = read_words(
             claim.original["evidence_words"] if isinstance(claim, Item) else claim.stance_words
         )
-        return self.revised.spans(self._spoken.extent(words))[0] if words else None
+        if not words:
+            return None
+        turn = bisect_right(self._first_words, words.start) - 1
+        in_turn = re.finditer(r"\S+", self.turns[turn].original)
+        return TurnSpan(turn, *next(islice(in_turn, words.start - self._first_words[turn], None)).span())
 
     @cached_property
-    def _spoken(self) -> Spoken:
-        return Spoken(self.revised)
+    def _first_words(self) -> list[int]:
+        return [0, *accumulate(len(turn.original.split()) for turn in self.turns)]
 
     def _text(self, spans: Sequence[TurnSpan]) -> str:
         return " ".join(self.turns[turn].excerpt(start, end) for turn, start, end in spans)
