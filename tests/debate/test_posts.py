@@ -5,12 +5,14 @@ import pytest
 from tests.accounts.people import PASSWORD, as_person, person, stranger, text
 from tests.debate.factories import ANSWER, ask, form, later_meeting, passage, reply, sentence, sentence_url
 from tests.library.factories import ODILE, remark_at, span_of
+from tests.web.known_recap import stored_hearing
 from townvoice.accounts import limits
 from townvoice.debate import answers, posting, threads
 from townvoice.debate.brief import brief
 from townvoice.debate.models import Passage, Post, Report
 from townvoice.errors import TownVoiceError
 from townvoice.library import corrections, upkeep
+from townvoice.library.models import Meeting
 
 
 def public_pages(meeting):
@@ -228,3 +230,18 @@ def test_removing_a_meeting_by_force_takes_its_debate(meeting):
         upkeep.remove([meeting])
     upkeep.remove([meeting], force=True)
     assert not Post.objects.exists() and not Passage.objects.exists()
+
+
+def test_an_items_page_lists_the_posts_on_it_and_on_remarks_about_it(library):
+    hearing = stored_hearing()
+    rezoning, permit = (f"/items/{item.id}/" for item in hearing.items.filter(type="business"))
+    reply(ask(hearing, "strongly opposed", text="Why so?"), text="The traffic.")
+    ask(hearing, "motion fails", text="Who voted no?")
+    ask(hearing, "strongly support", text="Not yet approved", by=person("newcomer"))
+    shown = text(stranger().get(rezoning))
+    assert "Why so?" in shown and "The traffic." in shown
+    assert "Who voted no?" not in shown and "Not yet approved" not in shown
+    assert "Why so?" not in text(stranger().get(permit))
+    hearing.remarks.filter(stance="against").update(item=hearing.items.last())
+    Meeting.objects.update(revision=hearing.revision + 1)
+    assert "Why so?" in text(stranger().get(permit))

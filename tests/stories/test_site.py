@@ -1,5 +1,7 @@
 import datetime
+import html
 import json
+import re
 
 import feedparser
 import pytest
@@ -10,6 +12,7 @@ from typer.testing import CliRunner
 from tests.accounts.people import as_person, stranger, text
 from tests.library.factories import remark_at, stored, with_line
 from tests.web.known_recap import stored_hearing
+from townvoice import demo
 from townvoice.cli import app
 from townvoice.errors import TownVoiceError
 from townvoice.library import corrections, upkeep
@@ -175,3 +178,26 @@ def test_the_commands_propose_keep_list_and_show(three_meetings):
     assert "School crossing" in run("list", "--town", "Fable Creek")
     assert "Odile Farthing" in run("show", "school crossing")
     assert run("show", str(row["id"]), "--format", "jsonl").count('"kind": "remark"') == 3
+
+
+def test_a_bar_of_a_storys_timeline_opens_its_meetings(story):
+    on(3)
+    address = f"/stories/{story.pk}/"
+    links = re.findall(r'href="(\?since=[^"]+)"', stranger().get(address).content.decode())
+    january, march = (page(address + html.unescape(link)) for link in links)
+    assert "January 1" in january and "March 1" not in january
+    assert "March 1" in march and "January 1" not in march
+    assert stranger().get(f"{address}?since=soon").status_code == 404
+
+
+def test_a_proposal_that_has_lapsed_leads_back_to_the_list(meeting):
+    assert "no longer proposed" in text(as_person("ed", "editor").get("/edit/stories/99/", follow=True))
+
+
+def test_the_demo_has_stories_and_leaves_a_visitors_changes_alone(demo_library):
+    rents = reading.get_story("Rents in the mobile home park")
+    assert reading.summarise([rents])[0].meetings >= 2
+    assert "Rents in the mobile home park" in page("/")
+    deciding.describe(rents, "Lot rents", rents.terms)
+    demo.build(demo_library.folder)
+    assert reading.stories().count() == len(demo.STORIES)

@@ -230,12 +230,18 @@ def test_a_matter_is_contested_when_people_disagree(fields, contested):
 
 
 @pytest.mark.parametrize(
-    ("evidence", "shown"),
+    ("evidence", "shown", "on_a_card"),
     [
-        ("The motion carries.", "The motion carries."),
-        ("aye motion carries next", "[…] aye motion carries next […]"),
-        ("Alder? Yes. Birch? Yes. It carries.", "[…] Birch? Yes. It carries."),
+        ("The motion carries.", "The motion carries.", True),
+        ("aye motion carries next", "[…] aye motion carries next […]", False),
+        ("Alder? Yes. " * 6 + "It carries.", "Alder? Yes. " * 6 + "It carries.", False),
     ],
 )
-def test_a_decisions_words_show_their_cuts(evidence, shown):
-    assert quotes.last_words(evidence, 4) == shown
+def test_a_decisions_words_show_their_cuts(evidence, shown, on_a_card):
+    assert (quotes.with_cuts(evidence), bool(quotes.if_brief(evidence))) == (shown, on_a_card)
+
+
+def test_a_crowd_fills_the_front_page_but_is_not_called_contested(reader, hearing):
+    Item.objects.filter(pk=rezoning(hearing).pk).update(in_favour=9, against=0, no=0)
+    leads = words_of(body(reader.get("/")).partition('id="contested"')[2].partition('id="latest"')[0])
+    assert re.search("Most contested.*car wash.*Most spoken on.*marmalade.*9 spoke", leads)

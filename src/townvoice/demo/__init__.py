@@ -16,6 +16,11 @@ MEETINGS = HERE / "meetings"
 SHOWPIECE = MEETINGS / "fable-creek_2026-12-08.csv"
 AGENDA = HERE / "documents" / "fable-creek_2026-12-08_agenda.txt"
 MARKER = "demo.txt"
+STORIES = {  # Fable Creek's, each with its terms
+    "Rents in the mobile home park": ("mobile home park", "rent increase", "rent control"),
+    "Brown water and water rates": ("water main", "water rates", "brown water"),
+    "Safer crosswalks": ("crosswalk",),
+}
 
 
 def default_folder() -> Path:
@@ -52,9 +57,23 @@ def build(folder: Path) -> None:
         if outcome.state == "failed":
             raise TownVoiceError(outcome.message)
     seed()
+    _keep_stories()
     if not people.has_owner():  # after that, it is the owner's choice
         people.set_sign_up(True)
     rising.refresh()
+
+
+def _keep_stories() -> None:
+    """Publish the demo's stories, unless that has been done: a visitor may since have changed them."""
+    from townvoice.library.models import Town
+    from townvoice.library.store.transactions import writing
+    from townvoice.stories import deciding
+    from townvoice.stories.models import Story
+
+    with writing():
+        if not Story.objects.filter(revision__gt=0).exists():
+            for name, terms in STORIES.items():
+                deciding.start(Town.objects.get(slug="fable-creek"), name, terms)
 
 
 def open_demo_site(port: int | None = None) -> "Site":

@@ -11,6 +11,7 @@ from townvoice.library.models import Item, Meeting, Remark
 from townvoice.library.store.towns import matching_towns
 from townvoice.stories.deciding import whole_of
 from townvoice.stories.models import Member, Status, Story
+from townvoice.web.matters import DECIDED
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +23,7 @@ class Summary:
     meetings: int = 0
     first_day: datetime.date | None = None
     last_day: datetime.date | None = None
+    decision: Item | None = None  # the latest
 
 
 @dataclass(slots=True)
@@ -49,7 +51,7 @@ def list_stories(town: str | None = None, status: str = Status.KEPT) -> list[Sum
 
 
 def summarise(shown: list[Story]) -> list[Summary]:
-    """Count the remarks, people and meetings of these stories, in one query."""
+    """Count the remarks, people and meetings of these stories, and find the latest decision of each."""
     rows = (
         Member.objects.filter(story__in=shown)
         .values("story")
@@ -63,7 +65,13 @@ def summarise(shown: list[Story]) -> list[Summary]:
         )
     )
     counts = {row.pop("story"): row for row in map(dict, rows)}
-    return [Summary(story, **counts.get(story.pk, {})) for story in shown]
+    decided = Member.objects.filter(story__in=shown, item__outcome__in=DECIDED)
+    latest = dict(decided.order_by("meeting__date", "meeting", "item__position").values_list("story", "item"))
+    items = Item.objects.select_related("meeting").defer("original").in_bulk(latest.values())
+    return [
+        Summary(story, **counts.get(story.pk, {}), decision=items.get(latest.get(story.pk)))
+        for story in shown
+    ]
 
 
 def get_story(id_or_name: int | str) -> Story:

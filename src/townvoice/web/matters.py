@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from heapq import nlargest
 
 from django.db.models import Count
 
@@ -13,10 +14,12 @@ from townvoice.web.item_terms import stored_terms
 
 DECIDED = ("approved", "denied", "postponed")
 LEAST_DISPUTE = 2  # two people against, one on each side, or one member outvoted
+CROWD = 5  # people: an item that so many spoke on is news, whatever their sides
+DECISION_WORTH = 2  # speakers, in ordering a meeting's news; a setback counts twice
 FADING = 0.9  # what is left of a dispute's claim on a page after each later meeting
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Matter:
     """An item, together with any later ones in which the meeting took it up again."""
 
@@ -48,10 +51,13 @@ class Matter:
     @property
     def interest(self) -> tuple[float, bool, int]:
         """A key that is higher for what a reader would want to hear of first."""
-        turned_down = bool(self.decision and self.decision.outcome != "approved")
-        attention = self.dispute + self.item.tally.people + 2 * turned_down
+        weight = 0 if not self.decision else 1 if self.decision.outcome == "approved" else 2
+        attention = self.dispute + self.item.tally.people + DECISION_WORTH * weight
         named = bool(self.item.title) and self.item.type == "business"
         return attention, named, sum(part.last_word - part.first_word for part in self.parts)
+
+
+Lead = tuple[Matter, list[Remark]]  # with remarks to quote from either side
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,20 +109,25 @@ def digests(meetings: Iterable[Meeting], *, with_terms: bool = True) -> list[Dig
     ]
 
 
-def most_contested(newest_first: Sequence[Digest], count: int) -> list[tuple[Matter, list[Remark]]]:
-    """Return the most disputed matters of these meetings, each with remarks to quote from either side.
+def leading_matters(newest_first: Sequence[Digest], count: int) -> dict[str, list[Lead]]:
+    """Return up to `count` matters of these meetings, under the headings that they earn.
 
-    An item with no title is passed over, as nobody could tell what its tally is for or against.
+    The most disputed come first, and those that drew a crowd fill any room that is left. An item with no
+    title is passed over, as nobody could tell what its tally is for or against.
     """
-    claims = [
-        (matter.dispute * FADING**age, matter)
-        for age, digest in enumerate(newest_first)
-        for matter in digest.matters
-        if matter.dispute >= LEAST_DISPUTE and matter.item.title
-    ]
-    matters = [matter for _, matter in sorted(claims, key=lambda claim: -claim[0])[:count]]
-    remarks = list(Remark.objects.filter(item__in=[matter.item for matter in matters]))
-    return [
-        (matter, quotes.voices([remark for remark in remarks if remark.item_id == matter.item.id]))
-        for matter in matters
-    ]
+    contested, crowded = {}, {}
+    for age, digest in enumerate(newest_first):
+        for matter in filter(lambda matter: matter.item.title, digest.matters):
+            if matter.dispute >= LEAST_DISPUTE:
+                contested[matter] = matter.dispute * FADING**age
+            elif matter.item.tally.people >= CROWD:
+                crowded[matter] = matter.item.tally.people * FADING**age
+    first = nlargest(count, contested, key=contested.__getitem__)
+    others = nlargest(count - len(first), crowded, key=crowded.__getitem__)
+    remarks = list(Remark.objects.filter(item__in=[matter.item for matter in first + others]))
+
+    def lead(matter: Matter) -> Lead:
+        return matter, quotes.voices([remark for remark in remarks if remark.item_id == matter.item.id])
+
+    headed = {"Most contested": first, "Most spoken on": others}
+    return {heading: list(map(lead, matters)) for heading, matters in headed.items() if matters}

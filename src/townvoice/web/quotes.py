@@ -9,6 +9,7 @@ from townvoice.sentences import ends_sentence
 from townvoice.web.wording import quoted_from
 
 BEST_LENGTH = 22  # words, under a title
+BRIEF = 12  # words
 SIDES_TAKEN = ("for", "against", "mixed")
 
 
@@ -48,9 +49,15 @@ def voices(remarks: Sequence[Remark], count: int = 2) -> list[Remark]:
     return (chosen + [by_topic[topic] for topic, _ in largest if topic in by_topic])[:count]
 
 
-def last_words(evidence: str, most: int | None = None) -> str:
-    """Return the words that announce a result, with cuts marked. The end is kept, as it holds the result."""
-    words = evidence.split()
-    kept = words[-most:] if most else words
-    opens = len(kept) == len(words) and not evidence[:1].islower()
-    return " ".join([CUT] * (not opens) + kept + [CUT] * (not ends_sentence(evidence)))
+def with_cuts(evidence: str) -> str:
+    """Return the words that announce a result, with a mark where they begin or end within a sentence."""
+    return " ".join([CUT] * evidence[:1].islower() + evidence.split() + [CUT] * (not ends_sentence(evidence)))
+
+
+def if_brief(evidence: str | None) -> str:
+    """Return the words that announce a result if they are a short, whole sentence, and else nothing.
+
+    Captions garble a vote more than anything else, so a piece of one tells a reader less than its link does.
+    """
+    is_whole = evidence and CUT not in with_cuts(evidence)
+    return evidence if evidence and is_whole and len(evidence.split()) <= BRIEF else ""

@@ -61,6 +61,10 @@ class Layout:
         later = int((self._table["first"][first + 1 : stop] <= offset).sum())
         return min(first + later, self.count - 1)
 
+    def stretch_of_turns(self, first: int, last: int, label: str = "", kind: str = "") -> Stretch:
+        """Return the sentences of turns `first` to `last`, both included."""
+        return Stretch(self.sentence_of_turn(first), bisect_left(self._turns, last + 1) - 1, label, kind)
+
     def moment(self, sentence: int, said_at: float | None) -> Moment:
         return Moment(sentence, said_at, f"{self._page}?s={sentence}#s{sentence}")
 
@@ -80,11 +84,8 @@ class Layout:
     @cached_property
     def periods(self) -> list[Stretch]:
         return [
-            Stretch(
-                self.sentence_of_turn(period["first_turn"]),
-                bisect_left(self._turns, period["last_turn"] + 1) - 1,
-                PERIODS[period["kind"]],
-                period["kind"],
+            self.stretch_of_turns(
+                period["first_turn"], period["last_turn"], PERIODS[period["kind"]], period["kind"]
             )
             for period in self.view.meeting.periods
         ]

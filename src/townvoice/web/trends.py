@@ -17,6 +17,8 @@ from townvoice.topics import Share
 from townvoice.topics.comparison import UNDATED, count_shares, month_of
 from townvoice.web.timeline import Period, by_period, periods
 
+FEWEST_FOR_A_SHARE = 10  # remarks in a period
+
 
 @dataclass(frozen=True, slots=True)
 class TownState:
@@ -44,6 +46,11 @@ class Column:
     @property
     def share(self) -> float:
         return self.remarks / self.total if self.total else 0
+
+    @property
+    def is_thin(self) -> bool:
+        """Whether the period has so few remarks that its share says little."""
+        return self.total < FEWEST_FOR_A_SHARE
 
     @property
     def label(self) -> str:

@@ -1,5 +1,6 @@
 """What the debate adds to other pages: `{% load debate %}`."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from django import template
@@ -14,6 +15,9 @@ from townvoice.debate.relations import QUESTIONS, STATEMENTS
 from townvoice.debate.views.writing import sentence_context
 from townvoice.library.models import Meeting
 from townvoice.library.published import Sentence
+from townvoice.web.salience_chart import Stretch
+
+THREADS_ON_AN_ITEM = 10
 
 register = template.Library()
 register.simple_tag(sign_up_is_open)
@@ -23,6 +27,18 @@ register.simple_tag(sign_up_is_open)
 def sentence_panel(context: Context, meeting: Meeting, sentence: Sentence) -> dict[str, Any]:
     request = context["request"]
     return sentence_context(request, meeting, sentence) | {"request": request, "user": request.user}
+
+
+@register.inclusion_tag("debate/parts/on_item.html", takes_context=True)
+def posts_within(context: Context, meeting: Meeting, stretches: Sequence[Stretch]) -> dict[str, Any]:
+    """The threads on an item's own words, and on remarks about it that were made elsewhere in the meeting."""
+    reader = context["request"].user
+    refresh_meeting(meeting)
+    openers = threads.openers(reader).filter(meeting=meeting, about__sentence__isnull=False)
+    placed = openers.order_by("about__sentence", "made_at").values_list("id", "about__sentence")
+    within = [id for id, at in placed if any(stretch.first <= at <= stretch.last for stretch in stretches)]
+    shown = openers.filter(id__in=within[:THREADS_ON_AN_ITEM]).order_by("about__sentence", "made_at")
+    return {"meeting": meeting, "threads": threads.threads(shown, reader), "count": len(within)}
 
 
 @register.inclusion_tag("debate/parts/fields.html")

@@ -52,7 +52,11 @@ def start(request: HttpRequest, slug: str) -> HttpResponse:
 
 @editors_only
 def story(request: HttpRequest, id: int) -> HttpResponse:
-    story = deciding.whole_of(_story(id))
+    try:
+        story = deciding.whole_of(_still_there(id))
+    except TownVoiceError as error:  # proposals are made anew while an editor reads the list
+        messages.error(request, str(error))
+        return redirect("stories:desk")
     if story.pk != id:
         return redirect("stories:edit", story.pk)
     typed = {"name": story.name, "terms": "\n".join(story.terms)}
@@ -122,10 +126,6 @@ def choose(request: HttpRequest) -> HttpResponse:
         said = {"in": "is now in", "out": "is taken out of", "undo": "now goes by the terms of"}[action]
         messages.success(request, f"The {'item' if kind == 'item' else 'remark'} {said} “{story}”.")
     return onward(request, reverse("stories:desk"))
-
-
-def _story(id: int) -> Story:
-    return get_object_or_404(Story.objects.select_related("town"), pk=id)
 
 
 def _still_there(id: int) -> Story:

@@ -1,5 +1,8 @@
 """The published stories, each one's page, and its feed."""
 
+from typing import ClassVar
+
+from django import forms
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -24,6 +27,16 @@ LATEST_ITEMS = 6  # among the decisions, and among the sides; the timeline has t
 FEED_ENTRIES = 20
 
 
+class _Narrowing(forms.Form):
+    """The part of a story's timeline that a link asks for."""
+
+    LOOKUPS: ClassVar = {"meeting": "key", "since": "date__gte", "until": "date__lte"}
+
+    meeting = forms.CharField(required=False)
+    since = forms.DateField(required=False)
+    until = forms.DateField(required=False)
+
+
 @require_safe
 def stories(request: HttpRequest) -> HttpResponse:
     town = get_object_or_404(Town, slug=request.GET["town"]) if request.GET.get("town") else None
@@ -42,23 +55,27 @@ def story(request: HttpRequest, id: int) -> HttpResponse:
     story = _published(id)
     if story.pk != id:
         return redirect("stories:story", story.pk)
-    meetings = reading.meetings_of(story)
-    if only := request.GET.get("meeting"):
-        meetings = meetings.filter(key=only)
+    asked = _Narrowing(request.GET)
+    if not asked.is_valid():
+        raise Http404
+    narrowed = {asked.LOOKUPS[name]: value for name, value in asked.cleaned_data.items() if value}
+    meetings = reading.meetings_of(story).filter(**narrowed)
     page = Paginator(meetings, MEETINGS_A_PAGE).get_page(request.GET.get("page"))
-    items, bars = reading.items_of(story), hit_bars(reading.remarks_by_day(story), None, None)
+    items, days = reading.items_of(story), reading.remarks_by_day(story)
+    bars = hit_bars(days, None, None)
     context = {
         "story": story,
         "town": story.town,
         "summary": reading.summarise([story])[0],
         "bars": bars,
-        "most": max((bar.hits for bar in bars), default=0),
+        "undated": days[None],
+        "most_hits": max((bar.hits for bar in bars), default=0),
         "decisions": items.filter(outcome__in=DECIDED)[:LATEST_ITEMS],
         "sides": items.exclude(in_favour=0, against=0, mixed=0)[:LATEST_ITEMS],
-        "only": only,
+        "only": bool(narrowed),
         "page": page,
         "episodes": [
-            (episode, quoted_in(story, episode, None if only else QUOTES_A_MEETING))
+            (episode, quoted_in(story, episode, None if "key" in narrowed else QUOTES_A_MEETING))
             for episode in reading.episodes(story, list(page))
         ],
     }

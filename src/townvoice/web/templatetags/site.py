@@ -21,10 +21,11 @@ register.filter("slug", town_slug)
 for function in (
     clock.timestamp,
     quotes.has_further_point,
-    quotes.last_words,
+    quotes.if_brief,
     quotes.stand,
     quotes.stand_verified,
     quotes.took_a_side,
+    quotes.with_cuts,
     recap.sample,
     sources.is_web_url,
     wording.claims_verified,
@@ -70,7 +71,7 @@ def percent(share: float) -> str:
 def duration(seconds: float | None) -> str:
     if not seconds:
         return ""
-    if seconds < 90:
+    if seconds < 59.5:
         return f"{seconds:.0f} s"
     hours, minutes = divmod(round(seconds / 60), 60)
     return f"{hours} h {minutes} min" if hours else f"{minutes} min"
@@ -78,7 +79,7 @@ def duration(seconds: float | None) -> str:
 
 @register.inclusion_tag("web/parts/trend.html")
 def trend_chart(trend: Trend, among: list[Trend], town: str = "") -> dict[str, object]:
-    """A column for each period, on the scale that all of `among` share."""
+    """A column for each period, on the scale that all of `among` share. A thin period is drawn faint."""
     top = max(column.share for other in among for column in other.columns) or 1
     step = 100 / (len(trend.columns) - 1 + COLUMN_FILL)
     width = step * COLUMN_FILL

@@ -57,6 +57,7 @@ def item(request: HttpRequest, id: str) -> HttpResponse:
     if entry is None:  # a correction took it away between the two readings
         return render(request, "web/item_gone.html", {"meeting": found.meeting}, status=410)
     meeting, position = layout.view.meeting, entry.item.position
+    spoken = [speech.remark.turns for speech in entry.speeches]
     context = {
         "meeting": meeting,
         "item": entry.item,
@@ -67,6 +68,7 @@ def item(request: HttpRequest, id: str) -> HttpResponse:
             for label, step in (("Before", -1), ("After", 1))
             if position + step in entries
         ],
+        "stretches": [entry.stretch, *(layout.stretch_of_turns(turns[0], turns[-1]) for turns in spoken)],
         "transcript": mark_safe(layout.turns_html(entry.stretch.first, entry.stretch.last + 1)),
         "playback": playback(meeting, entry.item.start, editor=request.user.is_staff),
     }

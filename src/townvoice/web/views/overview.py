@@ -8,7 +8,7 @@ from django.views.decorators.http import require_safe
 from townvoice.library import queries
 from townvoice.library.models import Source, Status, Town
 from townvoice.library.store.towns import matching_towns
-from townvoice.web.matters import digests, most_contested
+from townvoice.web.matters import digests, leading_matters
 from townvoice.web.rising import rising
 from townvoice.web.search_form import SearchForm
 from townvoice.web.trends import town_shares, town_states, trends
@@ -28,7 +28,7 @@ def home(request: HttpRequest) -> HttpResponse:
         "meeting_count": sum(town.meetings for town in towns),
         "remark_count": sum(town.remarks for town in towns),
         "digests": latest,
-        "contested": most_contested(latest, 3),
+        "leads": leading_matters(latest, 3),
         "rising": rising(towns),
         "shares": sorted(shares, key=lambda each: -each.town.remarks)[:3],
         "trends": trends(shares)[:3],

@@ -12,7 +12,7 @@ from townvoice.library import queries
 from townvoice.library.models import Meeting, Status, Town
 from townvoice.web import wording
 from townvoice.web.feeds import Feed
-from townvoice.web.matters import digests, most_contested
+from townvoice.web.matters import digests, leading_matters
 from townvoice.web.rising import rising
 from townvoice.web.trends import town_shares, town_states
 
@@ -44,7 +44,7 @@ def town(request: HttpRequest, slug: str) -> HttpResponse:
         "body": body,
         "page": page,
         "digests": shown,
-        "contested": most_contested(shown, 3),
+        "leads": leading_matters(shown, 3),
         "rising": rising(states),
         "shares": town_shares(states),
         "ailing": [source for source in town.sources.all() if source.health != "ok"],
