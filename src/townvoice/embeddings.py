@@ -12,6 +12,7 @@ from townvoice.cache import cached
 from townvoice.errors import TownVoiceError
 from townvoice.hub import fetch_model
 from townvoice.networks import open_network
+from townvoice.progress import tracked
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
 # The 8-bit weights run 2.5 times as fast as the full ones, and their vectors agree to a cosine of 0.99.
@@ -49,7 +50,8 @@ def embed_long(texts: Sequence[str], *, word_budget: int, merit: Callable[[str],
 
 def embed_lists(lists: Sequence[Sequence[str]]) -> Vectors:
     """A unit vector for each list of words or terms, of any length."""
-    sums = [embed(_pieces(words, LIST_PIECE)).sum(axis=0) for words in lists]
+    described = tracked("Describing the passages", lists, len(lists))
+    sums = [embed(_pieces(words, LIST_PIECE)).sum(axis=0) for words in described]
     return unit(np.array(sums).reshape(len(lists), DIMENSIONS))
 
 

@@ -21,7 +21,7 @@ from townvoice.cli import (
     train,
     transcribe,
 )
-from townvoice.cli.output import say, write_utf8
+from townvoice.cli.output import say, showing_progress, write_utf8
 from townvoice.errors import TownVoiceError
 
 app = typer.Typer(
@@ -46,7 +46,8 @@ def main() -> None:
     # Given no arguments, Typer would expand patterns on Windows, even in `--match *` and `search bike*`.
     arguments = [str(Path.home()) + word[1:] if word[:2] in ("~/", "~\\") else word for word in sys.argv[1:]]
     try:
-        app(arguments)
+        with showing_progress():
+            app(arguments)
     except BrokenPipeError:
         # `townvoice ... | head`: keep Python from complaining again as it flushes on exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

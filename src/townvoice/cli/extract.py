@@ -15,6 +15,7 @@ from townvoice.cli.extract_rows import FIELDS, TOPIC_FIELDS, TURN_FIELDS, Reques
 from townvoice.cli.models import LlmOption, ModelOption, RulesOption
 from townvoice.cli.output import Format, FormatOption, print_rows
 from townvoice.clock import timestamp
+from townvoice.progress import tracked
 
 if TYPE_CHECKING:
     from townvoice.meeting import Meeting
@@ -68,7 +69,9 @@ def extract(
     # Speech and language models fill the cores or the endpoint by themselves.
     light = not (llm or chosen.encoder or any(map(speech.is_recording, files)))
     request = Request(model, rules, own_topics, llm, turns, explain)
-    rows = (batch.each_on_cores if light else batch.each)(request.rows, batch.each(meetings_in, files))
+    prints_at_the_end = light and format in (Format.table, Format.json)
+    in_turn = tracked("Reading the meetings", files, len(files)) if prints_at_the_end else files
+    rows = (batch.each_on_cores if light else batch.each)(request.rows, batch.each(meetings_in, in_turn))
     fields = FIELDS + TURN_FIELDS * turns + TOPIC_FIELDS * bool(own_topics) + ("why",) * explain
     if format is Format.table:
         print_for_reading(fields, list(rows))

@@ -5,13 +5,16 @@ import json
 import shutil
 import sys
 import textwrap
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, closing, contextmanager
 from enum import StrEnum
+from functools import cache
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from townvoice import progress
 from townvoice.spreadsheet import csv_lines, printable
 
 
@@ -34,6 +37,21 @@ def write_utf8() -> None:
 
 def say(message: str) -> None:
     print(printable(message), file=sys.stderr)
+
+
+@contextmanager
+def showing_progress() -> Iterator[None]:
+    """Show how far slow work has come. The display is made only then, since it is slow to import."""
+    with ExitStack() as displays:
+
+        @cache
+        def display() -> progress.Progress:
+            from townvoice.cli.stages import StageDisplay
+
+            return displays.enter_context(closing(StageDisplay()))
+
+        with progress.reported_to(lambda *report: display()(*report)):
+            yield
 
 
 def write_result(content: bytes, path: Path | None = None) -> None:

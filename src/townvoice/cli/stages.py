@@ -1,4 +1,4 @@
-"""How far a transcription has come, on stderr."""
+"""How far long work has come, on stderr."""
 
 import sys
 from time import monotonic
@@ -29,6 +29,8 @@ class StageDisplay:
         self._logged = monotonic()
 
     def __call__(self, stage: str, done: float, total: float) -> None:
+        if not total:
+            return say(f"{stage}…")
         now = monotonic()
         since, done_then = self._began
         # What a resumed run recalls comes in an instant, and says nothing about the pace.

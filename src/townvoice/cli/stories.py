@@ -8,6 +8,7 @@ import typer
 
 from townvoice.cli.library_options import LibraryOption, TownFilter, checked_filters
 from townvoice.cli.output import Format, FormatOption, print_entries, print_rows, say
+from townvoice.progress import tracked
 
 if TYPE_CHECKING:
     from townvoice.stories.reading import Episode, Summary
@@ -39,7 +40,8 @@ def list_stories(
 
     checked_filters(town, None, None, None)
     if proposed:
-        for each in filter(proposing.are_out_of_date, matching_towns(town) if town else Town.objects.all()):
+        stale = list(filter(proposing.are_out_of_date, matching_towns(town) if town else Town.objects.all()))
+        for each in tracked("Looking for each town's stories", stale, len(stale)):
             proposing.propose_stories(each.pk)
     found = reading.list_stories(town, "proposed" if proposed else "kept")
     if proposed:

@@ -10,6 +10,7 @@ from townvoice.editing.uploads import claim, finish
 from townvoice.errors import TownVoiceError
 from townvoice.library.adding import Outcome, add, replace_with
 from townvoice.library.entries import Entry
+from townvoice.progress import reported_to
 from townvoice.sources import Listing
 from townvoice.sources.collect import resolve
 
@@ -28,7 +29,7 @@ def analyse_upload(id: int) -> None:
             upload.save(update_fields=["stage", "share"])
             reported = time.monotonic()
 
-    with claim(upload):
+    with claim(upload), reported_to(report):
         try:
             outcomes = _outcomes(upload, report)
         except TownVoiceError as error:

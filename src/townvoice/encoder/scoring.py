@@ -19,6 +19,7 @@ from townvoice.encoder.columns import COLUMNS, POSITIONS
 from townvoice.encoder.tokens import Tokenizer
 from townvoice.encoder.windows import cut_windows
 from townvoice.networks import open_network
+from townvoice.progress import tracked
 from townvoice.workers import cores
 
 BUNDLED = Path(__file__).parent / "bundled"
@@ -84,7 +85,7 @@ class Encoder:
             return bytes(scores[0, firsts].astype(np.float16).tobytes())
 
         with ThreadPoolExecutor(cores()) as pool:
-            return list(pool.map(read, texts))
+            return list(tracked("Reading the words", pool.map(read, texts), len(texts)))
 
 
 _BUNDLED_ENCODER = Encoder(BUNDLED)

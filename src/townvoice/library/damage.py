@@ -6,6 +6,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from townvoice.errors import TownVoiceError
+from townvoice.progress import announced
 
 LOCK_PAGE_AT = 2**30  # SQLite keeps the page at this byte empty, for its locks
 
@@ -42,7 +43,7 @@ def damage_behind(error: Exception) -> str:
 
 def check_whole(connection: sqlite3.Connection, database: Path) -> None:
     """Read every table and index of an open database, and raise a `DamageError` if one is broken."""
-    with naming_damage(database):
+    with naming_damage(database), announced(f"Checking {database.name}"):
         (finding,) = connection.execute("PRAGMA integrity_check(1)").fetchone()
     if finding != "ok":
         raise DamageError(database, finding.splitlines()[-1])
@@ -51,7 +52,7 @@ def check_whole(connection: sqlite3.Connection, database: Path) -> None:
 def copy_checked(connection: sqlite3.Connection, database: Path, copy: Path) -> None:
     """Copy an open database as it is at one moment, or raise a `DamageError`. Writers are not held up."""
     check_whole(connection, database)
-    with naming_damage(database):
+    with naming_damage(database), announced(f"Copying {database.name}"):
         connection.execute("VACUUM INTO ?", [str(copy)])
     with closing(sqlite3.connect(copy)) as copied:
         (page_size,) = copied.execute("PRAGMA page_size").fetchone()

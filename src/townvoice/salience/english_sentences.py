@@ -9,6 +9,7 @@ import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
+from townvoice.progress import tracked
 from townvoice.salience.loading import load_pipeline
 from townvoice.salience.pieces import pieces
 from townvoice.salience.probability import MODELS
@@ -72,7 +73,7 @@ def sentences(texts: Sequence[str], syntax: bool = True) -> Iterator[tuple[int, 
         for first, end in pieces(text, 0, len(text), PIECE, (". ", "? ", "! ", ", ", " and ", " "))
     ]
     docs = nlp.pipe((mark_sentences(nlp.make_doc(text)) for *_, text in spans), batch_size=BATCH)
-    for (number, offset, _), doc in zip(spans, docs, strict=True):
+    for (number, offset, _), doc in zip(spans, tracked("Finding the terms", docs, len(spans)), strict=True):
         for whole in doc.sents:
             for sentence in bounded(whole):
                 spoken = [word.i for word in sentence if not word.is_space]

@@ -8,6 +8,7 @@ from itertools import groupby
 from spacy.language import Language
 from spacy.tokens import Span, Token
 
+from townvoice.progress import tracked
 from townvoice.salience.loading import load_pipeline
 from townvoice.salience.pieces import pieces
 from townvoice.salience.search import needs_japanese_extra
@@ -59,9 +60,8 @@ def sentences(texts: Sequence[str], syntax: bool = True) -> Iterator[tuple[int, 
         for first, end in pieces(text, *match.span(), LONGEST, ("、", "，", "　", " "))
     ]
     docs = map(nlp.make_doc, (text for *_, text in spans))
-    for (number, offset, _), doc in zip(
-        spans, nlp.pipe(docs, batch_size=64) if syntax else docs, strict=True
-    ):
+    parsed = tracked("Finding the terms", nlp.pipe(docs, batch_size=64) if syntax else docs, len(spans))
+    for (number, offset, _), doc in zip(spans, parsed, strict=True):
         yield number, offset, doc[:]
 
 

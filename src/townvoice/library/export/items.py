@@ -6,6 +6,7 @@ from townvoice.library import queries
 from townvoice.library.export.records import PLACE, Columns, Row, about, rounded
 from townvoice.library.models import Item
 from townvoice.library.queries import ANY, Filters
+from townvoice.progress import tracked
 
 ITEM_COLUMNS: Columns = {
     "id": ("string", "Stays the same through corrections and re-analysis."),
@@ -36,7 +37,8 @@ ITEM_COLUMNS: Columns = {
 
 def item_rows(filters: Filters = ANY, *, names: bool = False) -> Iterator[Row]:
     """Yield the items a meeting at a time, the oldest meeting first."""
-    for meeting in queries.meetings(filters).reverse().iterator():
+    meetings = queries.meetings(filters).reverse()
+    for meeting in tracked("Writing the items", meetings.iterator(), meetings.count()):
         for item in meeting.items.all():
             yield item_row(item, names=names)
 

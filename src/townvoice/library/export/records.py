@@ -7,6 +7,7 @@ from typing import Any
 from townvoice.library import queries
 from townvoice.library.models import Meeting, Remark, Status
 from townvoice.library.queries import ANY, Filters
+from townvoice.progress import tracked
 from townvoice.spreadsheet import LIST_SEPARATOR
 
 Row = dict[str, Any]
@@ -107,7 +108,8 @@ def meeting_row(meeting: Meeting) -> Row:
 
 def remark_rows(filters: Filters = ANY, *, names: bool = False) -> Iterator[Row]:
     """A meeting at a time, the oldest first."""
-    for meeting in queries.meetings(filters).filter(remark_count__gt=0).reverse().iterator():
+    meetings = queries.meetings(filters).filter(remark_count__gt=0).reverse()
+    for meeting in tracked("Writing the remarks", meetings.iterator(), meetings.count()):
         remarks = list(meeting.remarks.prefetch_related("item", "spoken_in"))
         speakers = dict.fromkeys(remark.speaker for remark in remarks if remark.speaker)
         voices = {speaker: f"Speaker {number}" for number, speaker in enumerate(speakers, 1)}

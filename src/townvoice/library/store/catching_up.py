@@ -8,6 +8,7 @@ from townvoice.errors import TownVoiceError
 from townvoice.library.folder import current_library
 from townvoice.library.models import Meeting, Status
 from townvoice.pipeline import analysis_version
+from townvoice.progress import tracked
 
 
 def catch_up() -> None:
@@ -24,7 +25,7 @@ def catch_up() -> None:
                 "You may stop this and go on later, or run `townvoice reanalyze`, which uses every core.",
                 file=sys.stderr,
             )
-        for meeting in stale:
+        for meeting in tracked("Analysing the meetings", stale, len(stale)):
             try:
                 bring_up_to_date(meeting)
             except TownVoiceError as error:

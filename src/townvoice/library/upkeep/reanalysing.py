@@ -14,6 +14,7 @@ from townvoice.library.store.relating import passages_of
 from townvoice.library.store.rows import store
 from townvoice.library.store.transactions import writing
 from townvoice.library.store.updating import Plan, update
+from townvoice.progress import tracked
 from townvoice.workers import Job, cores, run_jobs
 
 
@@ -50,7 +51,8 @@ def bring_up_to_date(meeting: Meeting) -> None:
 def reindex() -> int:
     """Build the index of related passages afresh. Returns how many meetings and documents it holds."""
     stored = list(Meeting.objects.filter(status=Status.ANALYSED).order_by("id"))
-    current_library().related.rebuild((meeting.key, passages_of(meeting)) for meeting in stored)
+    in_turn = tracked("Indexing the meetings", stored, len(stored))
+    current_library().related.rebuild((meeting.key, passages_of(meeting)) for meeting in in_turn)
     Meeting.objects.filter(pk__in=[each.pk for each in stored if each.related_pending]).update(
         related_pending=False
     )
