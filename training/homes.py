@@ -18,11 +18,14 @@ RAISE = (
     "tagged before", "remark start before", "speaker change before", "given name before", "surname before",
     "likeness", "long", "suffix", "flat", "looks like one", "street word after", "since matter",
     "since nearness", "encoder private", "encoder private nearby", "rather private",
+    "rather private overall", "private elsewhere", "claimed elsewhere",
 )  # fmt: skip
 LOWER = (
     "topic", "counts", "amount", "year", "one or two", "labelled", "times officials say it",
     "since oneself", "since naming", "since greeting", "since living", "since letter",
+    "encoder discussed", "discussed elsewhere", "topic elsewhere", "an official said it first",
 )  # fmt: skip
+DISCUSSED_WEIGHT = 4  # addresses under discussion are few among the numbers that are no home
 SETTINGS = {
     "rising": dict.fromkeys(RAISE, 1) | dict.fromkeys(LOWER, -1),
     "num_leaves": 8, "min_data_in_leaf": 10, "max_delta_step": 1.5,
@@ -35,7 +38,9 @@ def home_lesson(meeting: Marked) -> Lesson:
     tagged = tag_names(meeting.transcript, names_without(fold_of(meeting.name)).tagger)
     private = {at for words in meeting.private for at in words}
     answers = [not private.isdisjoint(mention.words[:2]) for mention in mentions]
-    return Lesson(meeting.place, address_evidence(meeting.transcript, tagged, mentions), answers)
+    discussed = {at for words in meeting.discussed for at in words}
+    weights = [1 if discussed.isdisjoint(mention.words[:2]) else DISCUSSED_WEIGHT for mention in mentions]
+    return Lesson(meeting.place, address_evidence(meeting.transcript, tagged, mentions), answers, weights)
 
 
 def main() -> None:

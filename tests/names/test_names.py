@@ -56,6 +56,9 @@ def test_introductions(opening, name):
         ("Our next speaker is Nora Quillet.", "Hi, I'm Nora.", "Nora Quillet"),
         ("Our next speaker is Odo Vexley. He is not here.", "Good evening.", None),
         ("Our next speaker is Odo Vexley. No? Anyone else?", "Good evening.", None),
+        ("Next is Odo Vexley.", "Odo Vexley had to leave, and asked me to speak in his place.", None),
+        ("Next is Odo Vexley.", "Odo couldn't be here, so I will read this. My name is Odo Vexley.", None),
+        ("Who is next?", "My name is Nora Quillet, and my husband could not be here.", "Nora Quillet"),
         ("Next is Item 4, the Mill Street plan.", "Good evening.", None),
         ("The chair recognizes Councilmember Vexley.", "Good evening.", None),
         ("Our next speaker is Nora Shithead.", "Good evening.", None),
@@ -63,6 +66,11 @@ def test_introductions(opening, name):
 )
 def test_calls(call, opening, name):
     assert speaker_name(call, f"{opening} {TOPIC}") == name
+
+
+def test_two_speakers_who_were_taken_for_one_get_neither_name():
+    speech = f"My name is Nora Quillet. {TOPIC} Thank you. Good evening. My name is Odo Vexley. {TOPIC}"
+    assert speaker_name("Our next speaker is Nora Quillet.", speech) is None
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """Plain signs that a name is not the speaker's. They outrank the model."""
 
 import re
+from collections.abc import Iterable
 
 from townvoice.names.mentions import Mention
 from townvoice.names.transcript import Transcript
@@ -14,7 +15,14 @@ THANKED = re.compile(
     r"\b(?:thanks?(?: you)?(?: (?:so|very) much)?(?: to)?|according to|agree with|on behalf of)$"
 )
 QUOTED = re.compile(r"(?:once |just |has |had )?(?:said|says|wrote|writes|told|put it|mentioned|asked)\b")
-ASIDE = 8  # words
+# Whoever was called has left, and someone else reads their words, perhaps with their "my name is".
+STANDS_IN = re.compile(
+    r"\b(?:had to (?:leave|go|step)|(?:could ?not|couldn't|can't|cannot) (?:be here|make it|stay|attend)"
+    r"|in (?:his|her|their) (?:stead|place)|on (?:his|her) behalf"
+    r"|(?:speaking|reading(?: this)?) for (?:him|her))\b"
+)
+ASIDE, OPENING = 8, 25  # words
+ANOTHER_NAME = -1.0  # the encoder's log odds that a word is part of a speaker's name
 
 
 def is_ruled_out(transcript: Transcript, mention: Mention, remark: range) -> bool:
@@ -24,6 +32,8 @@ def is_ruled_out(transcript: Transcript, mention: Mention, remark: range) -> boo
     last = transcript.words[lead - 1].traits if lead else None
     if last and last.title == 2 and not last.pause:
         return True
+    if first < remark.start + OPENING and _has_stand_in(transcript, mention, remark):
+        return True
     if first < remark.start:
         return bool(LAPSED.search(_said(transcript, end, remark.start)))
     is_thanked = last is not None and not last.pause and THANKED.search(_said(transcript, lead - ASIDE, lead))
@@ -32,6 +42,24 @@ def is_ruled_out(transcript: Transcript, mention: Mention, remark: range) -> boo
     )
     # Without punctuation, "thank you" often comes just before the speaker's own name.
     return bool(is_quoted or (is_thanked and first - remark.start > 3))
+
+
+def _has_stand_in(transcript: Transcript, mention: Mention, remark: range) -> bool:
+    """Whether the speaker opens by standing in for someone, and did not give this name as their own first."""
+    found = STANDS_IN.search(opening := _said(transcript, remark.start, remark.start + OPENING))
+    if not found:
+        return False
+    phrase = remark.start + opening.count(" ", 0, found.start())
+    return not remark.start <= mention.words.start < mention.words.stop < phrase
+
+
+def has_second_speaker(transcript: Transcript, remark: range, others: Iterable[Mention]) -> bool:
+    """Return whether another person seems to take the floor inside the remark, so that no one name fits it.
+
+    `others` are the names heard around it that are not its likeliest speaker's.
+    """
+    middle, odds = remark[OPENING:-OPENING], transcript.scores["name"]
+    return any(odds[other.words].max() > ANOTHER_NAME for other in others if other.words[0] in middle)
 
 
 def _said(transcript: Transcript, first: int, end: int) -> str:

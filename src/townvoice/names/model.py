@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from townvoice.names.choosing import ALIKE, Candidate, evidence_alone, evidence_together, find_candidates
-from townvoice.names.doubts import is_ruled_out
+from townvoice.names.doubts import has_second_speaker, is_ruled_out
 from townvoice.names.lexicon import BUNDLED
 from townvoice.names.mentions import Mention, agreement, find_mentions
 from townvoice.names.showing import shown_name
@@ -67,6 +67,9 @@ class Heard:
         likely = [mention for mention, _ in ranked]
         has_rival = any(agreement(mention.keys, best.keys).best < ALIKE for mention in likely)
         if has_rival or all(abs(mention.words.start - start) > AT_THE_START for mention in likely):
+            return None
+        others = (each for each, _ in self.ranked[remark] if agreement(each.keys, best.keys).best < ALIKE)
+        if has_second_speaker(self.transcript, own, others):
             return None
         same = [
             each

@@ -20,7 +20,7 @@ WRITTEN_PHONE = re.compile(
 )
 PHONE_CUE = re.compile(
     r"(?:\b(?:tele)?phone|\bcell\b|\bmobile|\b(?:my|our) number|\b(?:call|text|reach|contact|ring) (?:me|us)"
-    r"|\breached|\barea code)[^.?!]{0,30}$",
+    r"|\breached|\barea code|\bnumber\W+is\b)[^.?!]{0,30}$",
     re.I,
 )
 ENDINGS = r"(?:com|org|net|edu|gov|us|info|io|me|co|ca|uk|au|nz|jp|biz|govt)"

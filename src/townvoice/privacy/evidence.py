@@ -1,6 +1,6 @@
 """What the model knows of each possible address: its shape, the words around it and its other mentions."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from townvoice.names.transcript import Transcript
 from townvoice.privacy import vocabulary as known
-from townvoice.privacy.mentions import AddressBook, Mention
+from townvoice.privacy.mentions import Mention, other_mentions
 from townvoice.scorer import Column, Evidence
 
 # Too few homes are labelled to learn each of these words alone.
@@ -34,6 +34,15 @@ KINDS = {
 KIND_OF = {word: kind for kind, words in KINDS.items() for word in words.split()}
 FAR = 30  # words
 NOTHING = -15.0  # log odds beyond the meeting's ends
+NOWHERE_ELSE = {
+    "times said elsewhere": 0.0,
+    "times officials say it": 0.0,
+    "an official said it first": 0.0,
+    "claimed elsewhere": 0.0,
+    "topic elsewhere": 0.0,
+    "private elsewhere": NOTHING,
+    "discussed elsewhere": NOTHING,
+}
 
 
 def address_evidence(
@@ -43,8 +52,8 @@ def address_evidence(
     shapes = Evidence.from_rows([_cues(transcript, each) for each in mentions], list(map(_shape, mentions)))
     if not mentions:
         return shapes
-    around = _around(transcript, tagged, mentions)
-    return Evidence(shapes.cues, {**shapes.measures, **around, **_elsewhere(mentions, around)})
+    measures = {**shapes.measures, **_around(transcript, tagged, mentions)}
+    return Evidence(shapes.cues, measures | _elsewhere(mentions, measures))
 
 
 def _shape(mention: Mention) -> dict[str, float]:
@@ -126,15 +135,21 @@ def _around(
     return measures
 
 
-def _elsewhere(mentions: Sequence[Mention], around: dict[str, Column]) -> dict[str, Column]:
+def _elsewhere(mentions: Sequence[Mention], measures: Mapping[str, Column]) -> dict[str, Column]:
     """An address that is under discussion comes up again, and officials say it too."""
-    book = AddressBook([mention.address for mention in mentions])
-    is_official = (around["encoder public"] < 0) & (around["rather private"] < 2)
-    found = [book.find(mention.address) for mention in mentions]
-    return {
-        "times said": np.array(list(map(len, found)), dtype=np.float32),
-        "times officials say it": np.array(
-            [is_official[same].sum() - is_official[at] if at in same else 0 for at, same in enumerate(found)],
-            dtype=np.float32,
-        ),
-    }
+    is_official = (measures["encoder public"] < 0) & (measures["rather private"] < 2)
+    rows = []
+    for at, others in enumerate(other_mentions(mentions)):
+        rows.append(NOWHERE_ELSE | {"rather private overall": measures["rather private"][at]})
+        if others:
+            rows[-1] = {
+                "times said elsewhere": len(others),
+                "times officials say it": is_official[others].sum(),
+                "an official said it first": others[0] < at and is_official[others[0]],
+                "claimed elsewhere": measures["claimed"][others].max(),
+                "topic elsewhere": measures["topic"][others].max(),
+                "private elsewhere": measures["encoder private nearby"][others].max(),
+                "discussed elsewhere": measures["encoder discussed"][others].max(),
+                "rather private overall": measures["rather private"][[at, *others]].mean(),
+            }
+    return dict(Evidence.from_rows([], rows).measures)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from townvoice.names.transcript import Transcript
+from townvoice.names.vocabulary import SPANISH
 from townvoice.privacy import vocabulary as known
 from townvoice.privacy.address_parts import Likeness
 from townvoice.privacy.streets import garbled_street_end, postcode_after, read_address
@@ -11,7 +12,8 @@ from townvoice.spans import Span
 
 PART_OF_IT = 0.0  # the encoder's log odds at which a word beside a mask joins it
 LONGEST_GROWTH = 6  # words on either side
-BETWEEN_NUMBERS = known.BETWEEN_DIGITS | known.UNITS | {"through"}
+BETWEEN_NUMBERS = known.BETWEEN_DIGITS | known.UNITS | {"through", "department"}  # "apartment", misheard
+NO_PART = known.SMALL_WORDS | SPANISH
 # After these comes an address even with no number: a building, or a number misheard as words.
 UNNUMBERED = re.compile(
     r"\b(?:(?:live|reside|living|residing) at|(?:my|our)(?: home| street| mailing)? address is,?)\s+"
@@ -57,7 +59,7 @@ def _grown(transcript: Transcript, edge: int, step: int) -> int:
 
 def _sounds_private(transcript: Transcript, at: int) -> bool:
     private, name = transcript.scores["private"][at], transcript.scores["name"][at]
-    return bool(private > max(PART_OF_IT, name)) and transcript.words[at].key not in known.SMALL_WORDS
+    return bool(private > max(PART_OF_IT, name)) and transcript.words[at].key not in NO_PART
 
 
 def _splits_number(transcript: Transcript, at: int) -> bool:

@@ -10,19 +10,21 @@ from townvoice.names.transcript import Transcript
 from townvoice.privacy.address_parts import Likeness
 from townvoice.privacy.evidence import address_evidence
 from townvoice.privacy.extents import whole_address, without_leading_number
-from townvoice.privacy.mentions import AddressBook, Mention, addresses_in, find_mentions
+from townvoice.privacy.mentions import Mention, addresses_in, find_mentions, is_same_address, other_mentions
 from townvoice.privacy.streets import garbled_street_end
 from townvoice.privacy.vocabulary import DIGITS
 from townvoice.scorer import Scorer
 from townvoice.spans import Span
 
 MODEL_FILE = Path(__file__).with_name("bundled") / "homes.npz"
-MAYBE = 0.008  # the chance of being a home at which an address is masked
-GARBLED = (
-    0.02  # the same for a number with no clear street, whose mask seldom hides a matter under discussion
-)
-PROBABLY = 0.5  # the same for a topic or a count; above it, the repeats are masked too
-ECHO = 150  # words within which a repeat is always masked
+# The chance of being a home above which a number is masked.
+MAYBE = 0.008  # when a street follows it
+GARBLED = 0.02  # when no clear street does
+TOPIC = 0.05  # when its own clause speaks of it as a matter under discussion
+OTHER_NUMBER = 0.1  # when it seems to count something
+PROBABLY = 0.5  # when it labels something, or the agenda or another mention shows it under discussion
+REPEATED = 0.1  # above this, the address is masked wherever else it is said
+ECHO = 150  # words within which a sure home's repeat is masked, even if the address is under discussion
 
 
 @cache
@@ -37,31 +39,30 @@ def home_addresses(transcript: Transcript, agenda: str) -> Iterator[Span]:
     if mentions:
         tagged = tag_names(transcript, model.bundled_model().tagger)
         chances = bundled_scorer().chances(address_evidence(transcript, tagged, mentions)).tolist()
-    homes = [mentions[at] for at in _homes(mentions, chances, AddressBook(list(addresses_in(agenda))))]
+    homes = [mentions[at] for at in _homes(mentions, chances, agenda)]
     spans = [(home.start, garbled_street_end(transcript.spoken, home.address)) for home in homes]
     for span in [*spans, *without_leading_number(transcript)]:
         yield from whole_address(transcript, span)
 
 
-def _homes(mentions: Sequence[Mention], chances: Sequence[float], agenda: AddressBook) -> set[int]:
+def _homes(mentions: Sequence[Mention], chances: Sequence[float], agenda: str) -> set[int]:
     """The positions of the mentions to mask."""
-    said, homes = AddressBook([mention.address for mention in mentions]), set()
-    for at, (mention, chance) in enumerate(zip(mentions, chances, strict=True)):
+    listed = [address for address in addresses_in(agenda) if address.likeness >= Likeness.NAMED]
+    homes: set[int] = set()
+    for at, (mention, others) in enumerate(zip(mentions, other_mentions(mentions), strict=True)):
+        chance = chances[at]
         is_possible = chance > _enough_doubt(mention)
-        is_sure = mention.is_claimed or (is_possible and chance > PROBABLY)
-        if not (is_sure or is_possible or mention.may_be_claimed):
+        if not (is_possible or mention.is_claimed or mention.may_be_claimed):
             continue
-        same = said.find(mention.address)
-        is_matter = bool(agenda.find(mention.address)) or any(
-            mentions[other].is_topic for other in same if other != at
+        is_sure = mention.is_claimed or (is_possible and chance > PROBABLY)
+        is_business = any(is_same_address(mention.address, each) for each in listed) or any(
+            mentions[other].is_topic for other in others
         )
-        # An address that came up, unmasked, before anyone claimed it is the meeting's business too.
-        is_business = is_matter or any(other < at and other not in homes for other in same)
-        if is_sure or (is_possible and not is_matter) or not is_business:
-            homes.add(at)
-        for other in same if is_sure else ():
-            if other > at and (not is_business or mentions[other].words.start - mention.words.start < ECHO):
-                homes.add(other)
+        if not is_business:
+            homes.update([at, *others] if is_sure or chance > REPEATED else [at])
+        elif is_sure:
+            start = mention.words.start
+            homes.update(other for other in (at, *others) if 0 <= mentions[other].words.start - start < ECHO)
     return homes
 
 
@@ -71,9 +72,10 @@ def _enough_doubt(mention: Mention) -> float:
     # "A two way street", or "Nora is four, Ida is five".
     is_small = address.is_one_or_two or (address.number in DIGITS and not address.has_suffix)
     if address.likeness >= Likeness.NAMED:
-        return PROBABLY if mention.is_topic or is_small else MAYBE
+        return PROBABLY if is_small else TOPIC if mention.is_topic else MAYBE
     if address.is_amount:  # a sum, or a phone number, which has its own rules
         return 1
     is_bare = address.likeness == Likeness.NUMBER and not address.is_long and not mention.is_flat
-    is_other_number = is_small or is_bare or mention.is_labelled or address.is_year or address.counts
-    return PROBABLY if is_other_number else GARBLED
+    if mention.is_labelled:
+        return PROBABLY
+    return OTHER_NUMBER if is_small or is_bare or address.is_year or address.counts else GARBLED

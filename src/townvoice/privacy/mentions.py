@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import product
 
 from townvoice.names.mentions import likeness
 from townvoice.names.transcript import Transcript
@@ -100,22 +101,31 @@ def _plain(text: str) -> str:
     return " ".join(re.findall(r"[\w']+", text.lower().replace("’", "'")))
 
 
-class AddressBook:
-    """Finds the other mentions of an address, however its number is said and its street spelt."""
+def is_same_address(one: Address, other: Address) -> bool:
+    """Return whether two addresses are one, however the number is said and the street spelt."""
+    if not (one.name and other.name):  # "my parents still live in 1138"
+        is_plain_number = not any(each.is_year or each.is_amount or each.counts for each in (one, other))
+        return one.number == other.number and one.is_long and is_plain_number
+    return one.digits == other.digits and likeness(one.name, other.name) >= SAME_STREET
 
-    def __init__(self, addresses: Sequence[Address]) -> None:
-        self.addresses = addresses
-        self.by_number: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
-        for position, address in enumerate(addresses):
-            if address.likeness >= Likeness.NAMED and address.name:
-                self.by_number[address.digits][address.name].append(position)
 
-    def find(self, address: Address) -> list[int]:
-        """Return the positions, among the book's addresses, of those that are the same as this one."""
-        streets = self.by_number.get(address.digits, {}) if address.name else {}
-        return [
-            at
-            for name, found in streets.items()
-            if likeness(name, address.name) >= SAME_STREET
-            for at in found
-        ]
+def other_mentions(mentions: Sequence[Mention]) -> list[list[int]]:
+    """Return, for each mention, the positions of the others that give the same address, in order.
+
+    Of the two, at least one must clearly name its street. A number that labels something is no address.
+    """
+    by_digits: dict[str, dict[tuple[object, ...], list[int]]] = defaultdict(lambda: defaultdict(list))
+    for at, mention in enumerate(mentions):
+        address = mention.address
+        if address.name or not mention.is_labelled:  # those that read alike are compared only once
+            by_digits[address.digits][address.number, address.name, address.likeness, address.counts].append(
+                at
+            )
+    others: list[set[int]] = [set() for _ in mentions]
+    for readings in by_digits.values():
+        for ones, rest in product(readings.values(), repeat=2):
+            one, other = mentions[ones[0]].address, mentions[rest[0]].address
+            if max(one.likeness, other.likeness) >= Likeness.NAMED and is_same_address(one, other):
+                for at in ones:
+                    others[at].update(rest)
+    return [sorted(same - {at}) for at, same in enumerate(others)]
