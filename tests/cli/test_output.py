@@ -15,3 +15,7 @@ def test_escape_codes_and_formulas_reach_no_cell_or_header():
     town = "\x1b]0;title\x07=Fable"
     lines = csv_lines(["name", town], [{"name": "\x1b[31m=Ada\x1b[0m\nQuill", town: -3}])
     assert "".join(lines) == "name,'=Fable\r\n\"'=Ada\nQuill\",-3\r\n"
+
+
+def test_the_release_is_printed(townvoice):
+    assert townvoice("--version").stdout.startswith("townvoice 0.")

@@ -87,3 +87,13 @@ def test_removing_with_a_damaged_index_says_what_happened(library):
     assert (done.exit_code, Meeting.objects.count()) == (0, 0)
     assert done.output.startswith("Removed ")
     assert "townvoice reindex" in done.output
+
+
+def test_a_town_typed_without_its_state_is_the_stored_one_unless_there_are_two(library, tmp_path):
+    file = write_transcript(tmp_path / "council.csv")
+    assert [outcome.state for outcome in add([Entry(file, "Fable Creek, ZZ")])] == ["added"]
+    (again,) = add([Entry(file, "fable creek")])
+    assert (again.state, again.meeting.town.name) == ("known", "Fable Creek, ZZ")
+    assert [outcome.state for outcome in add([Entry(file, "Fable Creek, YY")])] == ["added"]
+    (unsure,) = add([Entry(file, "Fable Creek")])
+    assert "may be Fable Creek, YY or Fable Creek, ZZ" in unsure.message

@@ -1,12 +1,13 @@
 """Items, outcomes and sides in search, the export and `recap --meeting`."""
 
+import datetime
 import json
 
 import frictionless
 import pytest
 from typer.testing import CliRunner
 
-from tests.library.factories import span_of
+from tests.library.factories import span_of, stored
 from tests.library.hearing import item_at, settled_hearing
 from tests.library.test_export import table
 from townvoice.cli import app
@@ -85,3 +86,27 @@ def test_a_stored_meetings_recap_is_corrected_masked_and_linked(library):
     as_json = printed("recap", "--meeting", meeting.key, "-f", "jsonl")
     assert [remark["stance"] for remark in json.loads(as_json)["remarks"]] == ["against", "for"]
     assert [words for words in ("two to three", "4127") if words in recap + as_json] == []
+
+
+def test_show_gives_an_items_speakers_and_a_remark_in_full_as_published(library):
+    meeting = settled_hearing()
+    item = item_at(meeting, "item 4")
+    supporter, objector = meeting.remarks.filter(item=item).order_by("start")
+    listed = printed("show", item.id.upper())
+    assert "Approved" in listed and "2 spoke: 1 for, 1 against" in listed
+    assert listed.index(supporter.id) < listed.index("Against: ") < listed.index(objector.id)
+    whole = " ".join(printed("show", supporter.id).split())
+    assert supporter.text in whole and "Unverified transcript" in whole
+    corrections.withhold(supporter)
+    assert supporter.id not in printed("show", item.id)
+    with pytest.raises(TownVoiceError, match="No published remark"):
+        printed("show", supporter.id)
+
+
+def test_a_towns_latest_recap_needs_no_id(library):
+    latest = settled_hearing()
+    stored(date=datetime.date(2020, 1, 1))
+    assert printed("recap", "--town", "fable creek") == printed("show", latest.key)
+    with pytest.raises(TownVoiceError, match="put --meeting first"):
+        printed("recap", latest.key)
+    assert "side" in printed("search", "--item", "4").splitlines()[0]

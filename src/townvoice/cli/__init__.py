@@ -5,6 +5,7 @@ import os
 import signal
 import sys
 from pathlib import Path
+from typing import Annotated
 
 import typer
 
@@ -16,6 +17,7 @@ from townvoice.cli import (
     recap,
     salience,
     serve,
+    show,
     stories,
     topics,
     train,
@@ -26,15 +28,44 @@ from townvoice.errors import TownVoiceError
 
 app = typer.Typer(
     name="townvoice",
-    help="Hear what the public said at local government meetings.",
     no_args_is_help=True,
     add_completion=False,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for module in (extract, recap, transcribe, train, salience, topics, stories, library, follow, serve, debate):
+for module in (
+    extract,
+    recap,
+    transcribe,
+    train,
+    salience,
+    topics,
+    stories,
+    library,
+    show,
+    follow,
+    serve,
+    debate,
+):
     app.add_typer(module.commands)
+
+
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        from importlib.metadata import version
+
+        print(f"townvoice {version('townvoice')}")
+        raise typer.Exit
+
+
+@app.callback()
+def options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the release.")
+    ] = False,
+) -> None:
+    """Hear what the public said at local government meetings."""
 
 
 def main() -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,16 +13,20 @@ import typer
 from townvoice.cli import recordings
 from townvoice.cli.batch import Batch
 from townvoice.cli.extract_rows import Row, loaded_model
-from townvoice.cli.library_options import LibraryOption
+from townvoice.cli.library_options import LibraryOption, checked_filters
 from townvoice.cli.models import LlmOption, ModelOption
-from townvoice.cli.recap_output import RecapFormat, print_recaps, recap_row, written
+from townvoice.cli.recap_output import RecapFormat, print_recaps, recap_row, stored_recap, written
 from townvoice.errors import TownVoiceError
+from townvoice.library import open_library
 
 if TYPE_CHECKING:
     from townvoice.agenda import Agenda
+    from townvoice.library import models
     from townvoice.meeting import Meeting
 
 commands = typer.Typer()
+
+MEETING_ID = re.compile(r"[0-9a-f]{12}")
 
 
 @commands.command()
@@ -33,6 +38,12 @@ def recap(
     meetings: Annotated[
         list[str] | None,
         typer.Option("--meeting", metavar="ID", help="A meeting in the library, as corrected and published."),
+    ] = None,
+    town: Annotated[
+        str | None, typer.Option(metavar="NAME", help="This town's latest meeting in the library.")
+    ] = None,
+    body: Annotated[
+        str | None, typer.Option(metavar="NAME", help="This council's or board's latest meeting there.")
     ] = None,
     agenda: Annotated[
         Path | None,
@@ -72,16 +83,27 @@ def recap(
 
     if link and not link.lower().startswith(("http://", "https://")):
         raise TownVoiceError(f"--link {link}: this is not a web address. Give one that starts with https://.")
-    if meetings:
+    if meetings and (town or body):
+        raise TownVoiceError("Give --meeting for a meeting by its id, or --town and --body for the latest.")
+    if meetings or town or body:
         if inputs or agenda or model or llm:
             raise TownVoiceError(
-                "--meeting prints what is stored, so it takes no INPUT, --agenda, --model or --llm. "
-                "To give a stored meeting its agenda, add its file again with --agenda."
+                "--meeting, --town and --body print what is stored, and take no INPUT, --agenda, --model or "
+                "--llm. To give a stored meeting its agenda, add its file again with --agenda."
             )
-        _refuse_for_several(len(meetings), None, link)
-        return print_recaps(_stored_recaps(meetings, library, format, link), format)
+        _refuse_for_several(len(meetings or []), None, link)
+        open_library(library, create=False)
+        stored = _stored_meetings(meetings or [], town, body)
+        return print_recaps([stored_recap(meeting, format, link) for meeting in stored], format)
     if not inputs:
-        raise TownVoiceError("Name a transcript or recording, or a stored meeting with --meeting ID.")
+        raise TownVoiceError(
+            "Name a transcript or recording, or a stored meeting with --meeting ID or --town."
+        )
+    for typed in inputs:
+        if MEETING_ID.fullmatch(str(typed)) and not typed.exists():
+            raise TownVoiceError(
+                f"{typed}: there is no such file. For a stored meeting, put --meeting first."
+            )
     loaded_model(model, None), load_model(model)  # a bad model is one message, not one for each meeting
     given = read_agenda(agenda) if agenda else None
     options = recordings.speech_options(whisper, embedder, language, vocabulary, device)
@@ -103,25 +125,16 @@ def recap(
     batch.finish()
 
 
-def _stored_recaps(
-    keys: list[str], library: Path | None, format: RecapFormat, link: str | None
-) -> list[str | Row]:
-    from townvoice.library import open_library
+def _stored_meetings(keys: list[str], town: str | None, body: str | None) -> list[models.Meeting]:
+    """Return the meetings with those ids, or else the latest of that town or body."""
+    from townvoice.library.queries import get_meeting, meetings
 
-    open_library(library, create=False)
-    from townvoice.library.published import View, recapped
-    from townvoice.library.queries import get_meeting
-
-    recaps: list[str | Row] = []
-    for view in (View(get_meeting(key)) for key in keys):
-        stored, meeting, people = view.meeting, recapped(view), [remark.person for remark in view.remarks]
-        plays = link or stored.play_url or stored.page_url
-        recaps.append(
-            recap_row(meeting, people)
-            if format.is_json
-            else written(meeting, format, plays, str(stored), people)
-        )
-    return recaps
+    if keys:
+        return list(map(get_meeting, keys))
+    analysed = meetings(checked_filters(town, body, None, None)).filter(status="analysed", held=False)
+    if not (latest := analysed.first()):
+        raise TownVoiceError("None of those meetings has been analysed. `townvoice list` shows their status.")
+    return [latest]
 
 
 def _refuse_for_several(meetings: int, agenda: Path | None, link: str | None) -> None:

@@ -12,6 +12,7 @@ from townvoice.cli.output import Format, print_rows, write_result
 from townvoice.spreadsheet import printable
 
 if TYPE_CHECKING:
+    from townvoice.library import models
     from townvoice.meeting import Meeting
 
 ITEM_FIELDS = (
@@ -70,6 +71,19 @@ def recap_row(meeting: Meeting, people: Sequence[Hashable] | None = None) -> Row
         for remark, row in zip(meeting.remarks, remark_rows(meeting, ()), strict=True)
     ]
     return {"meeting": meeting.name, "items": items, "remarks": remarks}
+
+
+def stored_recap(stored: models.Meeting, format: RecapFormat, link: str | None = None) -> str | Row:
+    """Return the recap of a meeting in the library, as it is corrected and published."""
+    from townvoice.library.published import View, recapped
+    from townvoice.web.wording import heading
+
+    view = View(stored)
+    meeting, people = recapped(view), [remark.person for remark in view.remarks]
+    if format.is_json:
+        return recap_row(meeting, people)
+    plays = link or stored.play_url or stored.page_url
+    return written(meeting, format, plays, f"{stored.town}: {heading(stored)}", people)
 
 
 def print_recaps(recaps: Iterable[str | Row], format: RecapFormat) -> None:

@@ -136,7 +136,8 @@ def search(
     every = index.search_latest if latest else index.search_all
     hits = results.hits if limit else every(typed, filters, scope=scope, editor=True)
     if format is Format.table:
-        print_rows(rows.HIT_TABLE, map(rows.hit_table_row, hits), format)
+        columns = rows.SIDES_TABLE if item or outcome or stance else rows.HIT_TABLE
+        print_rows(columns, map(rows.hit_table_row, hits), format)
     else:
         print_rows(rows.HIT_FIELDS.split(), map(rows.hit_row, hits), format)
     if not results.total:

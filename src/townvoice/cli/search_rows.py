@@ -15,13 +15,15 @@ HIT_FIELDS = (
     "item_id agenda_item outcome stance"
 )
 HIT_TABLE = ["date", "town", "time", "speaker", "words", "remark"]
+SIDES_TABLE = ["date", "town", "time", "speaker", "side", "words", "remark"]
 ITEM_TABLE = ["date", "town", "time", "item", "outcome", "speakers", "id"]
 
 
 def hit_table_row(hit: Hit) -> dict[str, object]:
     speaker = hit.remark.name or hit.speaker or "a resident" if hit.remark else hit.speaker
     where = {"date": hit.meeting.date, "town": hit.meeting.town.name, "time": timestamp(hit.start)}
-    return where | {"speaker": speaker, "words": hit.snippet, "remark": hit.remark and hit.remark.id}
+    remark = {"side": hit.remark.stance, "remark": hit.remark.id} if hit.remark else {}
+    return where | remark | {"speaker": speaker, "words": hit.snippet}
 
 
 def hit_row(hit: Hit) -> dict[str, object]:

@@ -8,6 +8,7 @@ import typer
 
 from townvoice.cli.library_options import LibraryOption, TownFilter, checked_filters
 from townvoice.cli.output import Format, FormatOption, print_entries, print_rows, say
+from townvoice.cli.show import at_time
 from townvoice.progress import tracked
 
 if TYPE_CHECKING:
@@ -82,7 +83,7 @@ def show(story: StoryArgument, format: FormatOption = Format.table, library: Lib
                 filter(
                     None,
                     [
-                        f"Item: {item}",
+                        f"Item: {item} ({item.id})",
                         item.result,
                         wording.sides_in_words(item.tally) if item.tally.people else None,
                     ],
@@ -92,7 +93,8 @@ def show(story: StoryArgument, format: FormatOption = Format.table, library: Lib
         ]
         for remark in quoted_in(found, episode):
             side = f" ({wording.side(remark).lower()})" if quotes.took_a_side(remark) else ""
-            lines.append(f"{wording.who(remark)}{side}: “{quotes.stand(remark) or wording.headline(remark)}”")
+            said = quotes.stand(remark) or wording.headline(remark)
+            lines.append(f"{wording.who(remark)}{side}{at_time(remark.start)}: “{said}” ({remark.id})")
         entries.append((wording.heading(episode.meeting), lines))
     print_entries(entries)
 

@@ -13,7 +13,13 @@ from townvoice.library.adding.visits import Visit, entry_for, meetings_of, recor
 from townvoice.library.analysing.settings import Listening
 from townvoice.library.entries import Entry
 from townvoice.library.models import Source, Status
-from townvoice.library.store.towns import checked_slug, ensure_town, forget_empty_towns, matching_towns
+from townvoice.library.store.towns import (
+    checked_slug,
+    ensure_town,
+    forget_empty_towns,
+    full_name,
+    matching_towns,
+)
 from townvoice.library.store.transactions import writing
 from townvoice.sources import Listing, collect
 from townvoice.sources.selection import Selection
@@ -41,7 +47,7 @@ def save_source(url: str, town: str, *, body: str = "", place_code: str = "", se
         source, _ = Source.objects.update_or_create(
             url=_checked(url, town, selection),
             defaults={
-                "town": ensure_town(town, place_code),
+                "town": ensure_town(full_name(town, place_code), place_code),
                 "body": body.strip(),
                 "match": "\n".join(selection.match),
                 "exclude": "\n".join(selection.exclude),

@@ -32,6 +32,17 @@ def ensure_town(name: str, place_code: str = "", *, recode: bool = False) -> Tow
     return town
 
 
+def full_name(name: str, place_code: str = "") -> str:
+    """Return `Lansing, MI` for `Lansing`, if that is the library's only Lansing, and else the name."""
+    towns = matching_towns(name)
+    if len(towns) > 1:
+        raise TownVoiceError(f"{name} may be {' or '.join(map(str, towns))}. Give the town with its state.")
+    for town in towns:
+        if not (place_code and town.place_code) or same_place_code(place_code, town.place_code):
+            return town.name
+    return name
+
+
 def same_place_code(one: str, other: str) -> bool:
     """Compare two codes, of which a spreadsheet may have dropped the leading zeros."""
     return bool(one and other) and one.lstrip("0").casefold() == other.lstrip("0").casefold()
@@ -56,8 +67,8 @@ class TownNames:
     def settle(self, name: str, place_code: str, identity: str) -> str:
         """Return the name to store a meeting under, or refuse a namesake with another place code.
 
-        `Lansing` and `Lansing, MI` are one town if they have the same place code, or if the file (`identity`)
-        that comes with the full name is already stored under the short one.
+        `Lansing` means a stored `Lansing, MI`. The reverse holds only if they have the same place code, or if
+        the file (`identity`) that comes with the full name is already stored under the short one.
         """
         short_name, _, state = name.partition(",")
         short = town_slug(short_name)
@@ -66,6 +77,8 @@ class TownNames:
         for known, code in self._towns.values():
             if same_place_code(code, place_code) and town_slug(known.partition(",")[0]) == short:
                 name = known
+        if town_slug(name) not in self._towns:
+            name = full_name(name, place_code)
         known, code = self._towns.get(town_slug(name), (name, ""))
         check_same_place(known, code, place_code)
         self._towns[town_slug(name)] = known, code or place_code
