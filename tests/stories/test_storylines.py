@@ -64,3 +64,30 @@ def test_an_item_brings_its_remarks_unless_an_editor_says_otherwise():
 def test_a_long_sentence_is_quoted_around_the_term():
     quoted = passage_with(["library lot"], "Hello. " + "so " * 50 + "the library lots " + "and " * 50)
     assert "the library lots" in quoted and len(quoted.split()) < 40
+
+
+@pytest.mark.parametrize(
+    "turn_of_speech",
+    [
+        "My son is nine years old, and at nine years old he knows better.",
+        "I teach the third grade, and the third grade is watching.",
+        "You should protect what we protect, so protect it.",
+        "I have a master's degree.",
+        "Speaking in foreign language, speaking in foreign language.",
+        "Creo que todos sabemos que ustedes dicen que sí.",
+    ],
+)
+def test_what_people_say_in_passing_or_of_themselves_is_no_story(turn_of_speech):
+    others = said(*(f"{turn_of_speech} {text}" for text in STRAY[:4]), *STRAY[4:])
+    assert {each.name for each in propose([*said(*LOT, *PLAN), *others])} == {
+        "Comprehensive plan",
+        "Library lot",
+    }
+
+
+def test_a_one_word_name_is_filled_out_from_its_items_title():
+    remarks = [
+        Said(text, text.replace("library lot", "lodge").replace("Library Lot", "lodge"), "4") for text in LOT
+    ]
+    items = [Said("4", "Selling Moose Hollow Lodge")]
+    assert "Moose Hollow Lodge" in [each.name for each in propose([*remarks, *said(*PLAN, *STRAY)], items)]

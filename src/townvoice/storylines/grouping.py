@@ -58,7 +58,7 @@ def shared_names(likeness: Likeness, phrases: Collection[Phrase]) -> Iterator[Ph
     usual = usual_cohesion(likeness)
     for phrase in phrases:
         is_a_name = phrase.name_likeness >= NAME_LIKENESS and phrase.repetition >= NAME_REPETITION
-        if is_a_name and len(phrase.words) > 1 and len(phrase.uses) >= FEWEST_NAMING:
+        if is_a_name and phrase.can_be_a_name and len(phrase.words) > 1 and len(phrase.uses) >= FEWEST_NAMING:
             group = set().union(*(form.uses for form in forms_of(phrase, phrases)))
             if cohesion(likeness, group) >= NAME_COHESION * usual:
                 yield phrase

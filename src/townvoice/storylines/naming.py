@@ -1,14 +1,18 @@
 """Chooses the terms that stand for a group of remarks. The first of them is its name."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
+from townvoice.salience.background import is_procedure
 from townvoice.storylines.grouping import Likeness, clusters, forms_of, shared_names
 from townvoice.storylines.joining import ENOUGH_WORDS
+from townvoice.storylines.terms import phrases_in, term_key
 from townvoice.storylines.vocabulary import Phrase
+from townvoice.words import VAGUE_WORDS
 
 FEWEST_PEOPLE = 3
 MOST_TERMS = 5
+NAMES_TRIED = 2  # if none of a group's best phrases is a name, only a turn of speech holds it together
 LEAST_SPECIFIC = 0.55
 NAME_COVER = 1 / 3  # of a group must use its name
 NAME_PRECISION = 0.5  # of the remarks that have the name must be in the group
@@ -39,9 +43,10 @@ def _best_name(group: frozenset[int], used: Sequence[Phrase]) -> Phrase | None:
         if inside >= FEWEST_PEOPLE and cover >= NAME_COVER and precision >= NAME_PRECISION:
             length = 1 + 0.8 * (len(phrase.words) > 1) + 0.2 * (len(phrase.words) > 2)
             scored.append(
-                (cover * precision * length * phrase.wholeness**0.5 * (0.5 + phrase.name_likeness), phrase)
+                (cover * precision * length * phrase.wholeness**0.5 * (1 + phrase.name_likeness), phrase)
             )
-    return max(scored, key=lambda pair: pair[0])[1] if scored else None
+    best_first = sorted(scored, key=lambda pair: -pair[0])[:NAMES_TRIED]
+    return next((phrase for _, phrase in best_first if phrase.can_be_a_name), None)
 
 
 def _with_further_terms(terms: list[Phrase], group: frozenset[int], used: Sequence[Phrase]) -> list[Phrase]:
@@ -64,3 +69,22 @@ def _with_further_terms(terms: list[Phrase], group: frozenset[int], used: Sequen
             break
         terms.append(best)
     return terms
+
+
+def fuller_name(name: str, titles: Iterable[str]) -> str | None:
+    """Return the phrase of an item's title that a one-word name ends, as "filing" does "eviction filing"."""
+    key = term_key(name)
+    phrases = [
+        use.spelling
+        for title in titles
+        for use in phrases_in(title)
+        if " " not in key and use.key.endswith(f" {key}") and _describes(use.key.split()[:-1])
+    ]
+    return max(phrases, key=len, default=None)
+
+
+def _describes(words: Sequence[str]) -> bool:
+    """Whether these stems of a title could say which one is meant, and not what is to be done with it."""
+    return len(words) <= 2 and not any(
+        word in VAGUE_WORDS or is_procedure(word) or word.endswith(("ing", "ed")) for word in words
+    )

@@ -1,17 +1,20 @@
 """Proposes a town's stories from its remarks and items."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 from townvoice.storylines.grouping import cohesion, likeness_of, usual_cohesion
 from townvoice.storylines.joining import Members, Said, members_of
-from townvoice.storylines.naming import FEWEST_PEOPLE, terms_of_groups
+from townvoice.storylines.naming import FEWEST_PEOPLE, fuller_name, terms_of_groups
 from townvoice.storylines.terms import capitalised
 from townvoice.storylines.vocabulary import shared_phrases
 
 MOST_REMARKS = 3_000  # the last that are given; comparing every pair of these takes a few seconds
 MOST_STORIES = 30
 LEAST_EVIDENCE = 0.1  # how much more alike than usual its remarks are, times the root of their number
+LEAST_IN_PASSING = 0.3  # the same, if its name is one that each speaker only says in passing
+DWELT_ON = 0.2  # the name likeness above which it is not
 PART_OF = 0.5  # a proposal with more than this share of its remarks in other stories is only a part of those
 
 
@@ -65,9 +68,14 @@ def _candidates(
         terms = tuple(phrase.spelling for phrase in chosen)
         members = members_of(terms, remarks, items)
         own = [position[id] for id in members.remarks]
+        on_item = Counter(remarks[at].item for at in own)
+        titles = [item.text for item in items if on_item[item.id] > len(own) / 2]
+        if fuller := fuller_name(terms[0], titles):
+            terms = (fuller, *terms)
         people = len({remarks[at].person or at for at in own})
         tightness = cohesion(likeness, own) - usual
-        if people >= FEWEST_PEOPLE and tightness * people**0.5 >= LEAST_EVIDENCE:
+        least = LEAST_EVIDENCE if chosen[0].name_likeness >= DWELT_ON else LEAST_IN_PASSING
+        if people >= FEWEST_PEOPLE and tightness * people**0.5 >= least:
             proposal = Proposal(terms, members, people, len({remarks[at].meeting for at in own}))
             yield people**0.8 * tightness * (0.5 + chosen[0].name_likeness), proposal
 

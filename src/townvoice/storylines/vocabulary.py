@@ -3,24 +3,34 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from townvoice.salience.background import background, is_procedure
 from townvoice.salience.wordlists import wordlist
 from townvoice.storylines.joining import Said
+from townvoice.storylines.nouns import names_a_thing
 from townvoice.storylines.terms import phrases_in
-from townvoice.words import VAGUE_WORDS, is_vague, stems
+from townvoice.words import FUNCTION_WORDS, VAGUE_WORDS, is_vague, stems
 
-COUNTING = frozenset(
-    {"fourth", "fifth", "sixth", "seventh", "ninth", "tenth", "million", "billion", "dollar"}
+AMOUNTS = frozenset({"million", "billion", "dollar"})
+COUNTING = AMOUNTS | {"fourth", "fifth", "sixth", "seventh", "ninth", "tenth"}
+# The last words of phrases by which speakers say who they and their families are.
+OF_ONESELF = frozenset(
+    """man woman child kid son daughter father mother parent husband wife grandchild people
+    old grade grader degree graduate homeowner taxpayer voter citizen""".split()  # noqa: SIM905
 )
-PEOPLE = frozenset({"man", "woman", "child", "kid", "son", "daughter", "father", "mother", "people"})
+DETERMINERS = frozenset(
+    ["the", "this", "that", "these", "those", "a", "an", "our", "my", "your", "any", "no"]
+)
+FORMULA = 0.85  # of a phrase's uses: if so many follow one word, it is a piece of a longer, set phrase
 LEAST_WHOLE = 0.3
 EVERYDAY = 0.03  # a phrase that is in this share of any council's talk is half as likely to name one matter
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(eq=False)
 class Phrase:
     key: str
+    texts: Sequence[str]  # of all the town's remarks
     uses: Counter[int] = field(default_factory=Counter)  # by the position of the remark
     spellings: Counter[str] = field(default_factory=Counter)
     follows: Counter[str] = field(default_factory=Counter)  # the words just before it
@@ -56,6 +66,16 @@ class Phrase:
         """The share of its uses that are not a remark's first."""
         return 1 - len(self.uses) / self.uses.total()
 
+    @cached_property
+    def can_be_a_name(self) -> bool:
+        """Whether it stands by itself and names a thing."""
+        uses = self.uses.total()
+        before, times = self.follows.most_common(1)[0]
+        is_a_piece = before in FUNCTION_WORDS - DETERMINERS and times >= max(FORMULA * uses, 5)
+        if is_a_piece or self.words[0] in AMOUNTS:
+            return False
+        return names_a_thing(self.spelling, [self.texts[at] for at in self.uses])
+
     @property
     def names_a_person(self) -> bool:
         """Whether it often follows a title such as "Mrs". No story is proposed under someone's name."""
@@ -64,11 +84,14 @@ class Phrase:
 
 def shared_phrases(remarks: Sequence[Said], items: Sequence[Said], town: str) -> dict[str, Phrase]:
     """Return the phrases that could be a story's terms and are in at least two remarks, by their keys."""
-    found = [list(phrases_in(remark.text)) for remark in remarks]
+    texts = [remark.text for remark in remarks]
+    found = [list(phrases_in(text)) for text in texts]
     counts = Counter(key for own in found for key in {use.key for use in own})
     town_words = set(stems(town))
     phrases = {
-        key: Phrase(key) for key in sorted(counts) if counts[key] > 1 and _could_be_a_term(key, town_words)
+        key: Phrase(key, texts)
+        for key in sorted(counts)
+        if counts[key] > 1 and _could_be_a_term(key, town_words)
     }
     for at, own in enumerate(found):
         for use in own:
@@ -90,6 +113,6 @@ def _could_be_a_term(key: str, town_words: set[str]) -> bool:
     words = key.split()
     if is_vague(key) or words[0] in wordlist("titles") or words[0] in town_words or words[-1] in town_words:
         return False
-    if words[-1] in PEOPLE:
+    if words[-1] in OF_ONESELF:
         return False
     return not all(word in VAGUE_WORDS or word in COUNTING or is_procedure(word) for word in words)
