@@ -91,10 +91,10 @@ def test_a_stored_meetings_recap_is_corrected_masked_and_linked(library):
 def test_show_gives_an_items_speakers_and_a_remark_in_full_as_published(library):
     meeting = settled_hearing()
     item = item_at(meeting, "item 4")
-    supporter, objector = meeting.remarks.filter(item=item).order_by("start")
+    objector, supporter = meeting.remarks.filter(item=item).order_by("start")
     listed = printed("show", item.id.upper())
     assert "Approved" in listed and "2 spoke: 1 for, 1 against" in listed
-    assert listed.index(supporter.id) < listed.index("Against: ") < listed.index(objector.id)
+    assert listed.index(objector.id) < listed.index("For: ") < listed.index(supporter.id)
     whole = " ".join(printed("show", supporter.id).split())
     assert supporter.text in whole and "Unverified transcript" in whole
     corrections.withhold(supporter)

@@ -87,10 +87,13 @@ def test_milliseconds_in_plain_text(read, layout):
     assert (said(meeting), starts(meeting)) == (SAID, [turn[0] for turn in TURNS])
 
 
-@pytest.mark.parametrize("delimiter", ",;\t")
-def test_a_table_with_no_header_in_a_text_file(read, delimiter):
-    csv.writer(table := io.StringIO(), delimiter=delimiter).writerows(TURNS)
-    meeting = read("a.txt", table.getvalue())
+@pytest.mark.parametrize("name", ["a.txt", "a.csv"])
+@pytest.mark.parametrize("title", [[], [["Fable Creek", "", "", ""], ["Exported", "2031-03-04"]]])
+@pytest.mark.parametrize(("delimiter", "point"), [",.", ";,", "\t."])
+def test_a_table_with_no_header(read, name, title, delimiter, point):
+    rows = [[str(time).replace(".", point) for time in (start, end)] + rest for start, end, *rest in TURNS]
+    csv.writer(table := io.StringIO(), delimiter=delimiter).writerows([*title, *rows])
+    meeting = read(name, table.getvalue())
     assert (said(meeting), starts(meeting)) == (SAID, [turn[0] for turn in TURNS])
 
 

@@ -3,12 +3,27 @@
 import re
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import TypeVar
+from unicodedata import normalize
 
-from townvoice.readers.times import DATE, clock_seconds
+from townvoice.readers.times import CLOCK, DATE, clock_seconds
 
-NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
+NUMBER = re.compile(r"\d+(?:[.,]\d+)?(?:[eE][-+]?\d\d?)?")
 FRACTION = re.compile(r"\d{1,3}[\]) \t]")  # what the comma cuts off a stamp such as 00:01:05,500
+Cells = TypeVar("Cells", bound=Sequence[object])
 SENTENCE = 5  # words; a header's cell has fewer
+
+
+def under_title(top: Sequence[Cells]) -> list[Cells]:
+    """Return a table's first rows without the narrower ones above them, such as a title or `sep=,`."""
+    rows = [["" if cell is None else str(cell).strip() for cell in row] for row in top]
+    usual = min((sum(map(bool, row)) for row in rows[len(rows) // 2 :]), default=0)
+
+    def is_title(row: Sequence[str]) -> bool:
+        has_time = any(NUMBER.fullmatch(cell) or CLOCK.fullmatch(cell) for cell in row)
+        return sum(map(bool, row)) < usual and any(row[:1]) and not has_time
+
+    return list(top[next((at for at, row in enumerate(rows) if not is_title(row)), 0) :])
 
 
 def guessed_header(top: Sequence[Sequence[object]]) -> list[str] | None:
@@ -39,7 +54,7 @@ def is_plainly_a_table(
     rows = [dict(zip(header, cells, strict=False)) for cells in top]
     if "start" not in header:  # speakers recur, and no space follows their names as it would in a sentence
         speakers = {row["speaker"] for row in rows}
-        is_tight = all(line.partition(delimiter)[2][:1].strip() for line in lines)
+        is_tight = all(line.partition(delimiter)[2][:1].strip() for line in lines[-len(top) :])
         return delimiter in ",;" and is_tight and len(speakers) < len(rows)
     if delimiter in "\t|" and ":" in rows[0]["start"]:
         return False  # plain text has such layouts, and may go on over several lines
@@ -53,6 +68,7 @@ def _kind(cells: Sequence[str]) -> str:
         return "number"
     if all(DATE.fullmatch(cell.removesuffix(" 00:00:00")) for cell in cells):
         return "date"
+    cells = [normalize("NFKC", cell) for cell in cells]
     times = [
         float(c.replace(",", ".")) if NUMBER.fullmatch(c) else clock_seconds(c.strip("[]")) for c in cells
     ]

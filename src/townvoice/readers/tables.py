@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import chain, islice, pairwise
 
 from townvoice.errors import TownVoiceError
-from townvoice.readers.headers import guessed_header, is_plainly_a_table
+from townvoice.readers.headers import guessed_header, is_plainly_a_table, under_title
 from townvoice.readers.limits import MAX_COLUMNS, MAX_SEGMENTS, MAX_TEXT_BYTES, MAX_VALUES, check_count
 
 Row = dict[str, object]
@@ -48,8 +48,8 @@ def find_delimiter(text: str, wanted: Collection[str]) -> str | None:
 def headerless_delimiter(text: str) -> str | None:
     """Return the delimiter of a text that is plainly a transcript's table, though it has no header."""
     lines = [line for line in text[:50_000].split("\n")[:-1] if line.strip()][:HEADER_WITHIN]
-    for delimiter in DELIMITERS:
-        top = list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True))
+    for delimiter in reversed(DELIMITERS):  # a comma may be a decimal one, so it comes last
+        top = under_title(list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True)))
         if (header := guessed_header(top)) and is_plainly_a_table(header, top, delimiter, lines):
             return delimiter
     return None
@@ -71,8 +71,9 @@ def keyed_rows(
     """
     filled = _filled_rows(grid)
     top = list(islice(filled, HEADER_WITHIN))
-    if "text" in wanted and (guessed := guessed_header(top)):
-        top.insert(0, guessed)
+    body_top = top if any(_header_width(cells, wanted) for cells in top) else under_title(top)
+    if "text" in wanted and (guessed := guessed_header(body_top)):
+        top = [guessed, *body_top]
     widths = [_header_width(cells, wanted) for cells in top]
     if not any(widths):
         widest = max(top[:5] or [()], key=len)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from datetime import datetime
 from itertools import accumulate, pairwise
+from unicodedata import normalize
 
 from townvoice.errors import TownVoiceError
 from townvoice.meeting import Segment
@@ -99,7 +100,7 @@ def _without_false_hours(
 
 def _spelling(cell: object) -> str:
     text = "" if cell is None else cell.isoformat() if isinstance(cell, datetime) else str(cell)
-    text = with_colons(text.strip().strip("[]()'=\""))
+    text = with_colons(normalize("NFKC", text).strip().strip("[]()'=\""))
     return "" if text.lower() in BLANKS else text
 
 
