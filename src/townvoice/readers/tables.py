@@ -49,7 +49,7 @@ def headerless_delimiter(text: str) -> str | None:
     """Return the delimiter of a text that is plainly a transcript's table, though it has no header."""
     lines = [line for line in text[:50_000].split("\n")[:-1] if line.strip()][:HEADER_WITHIN]
     for delimiter in reversed(DELIMITERS):  # a comma may be a decimal one, so it comes last
-        top = under_title(list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True)))
+        top = under_title(list(filter(any, csv.reader(lines, delimiter=delimiter, skipinitialspace=True))))
         if (header := guessed_header(top)) and is_plainly_a_table(header, top, delimiter, lines):
             return delimiter
     return None
