@@ -54,13 +54,17 @@ REMARK_COLUMNS: Columns = {
 }
 # Only beside names: a remark's id leads to its page, so this would name every other remark of that person.
 PERSON_COLUMNS: Columns = {
-    "person_id": ("string", "The same for all of one person's remarks in a town, and in later exports."),
+    "person_id": ("string", "Only with names. The same for one person's remarks, and in later exports."),
 }
 MEETING_COLUMNS: Columns = {
     "id": ("string", "Stays the same through corrections and re-analysis."),
     **PLACE,
     "title": ("string", "As published, or the file's name."),
-    "status": ("string", "analysed, words only, listed, no recording, failed, duplicate or removed."),
+    "status": (
+        "string",
+        "analysed, words only (not in English), listed (not yet fetched), no recording, failed, "
+        "duplicate (its words are under another row) or removed.",
+    ),
     "language": ("string", "ISO 639-1."),
     "duration": ("number", "Seconds."),
     "words": ("integer", "In the transcript."),
