@@ -5,16 +5,19 @@ python -m benchmarks.fixes ../shared/data [--only speed copies replacing]
 
 import argparse
 import tempfile
+import time
 from collections import defaultdict
 from functools import partial
 from itertools import combinations
 from pathlib import Path
 
+from benchmarks.speed.timing import editor_on_the_site, send_form
 from benchmarks.stopwatch import timed
 from townvoice import readers
 from townvoice.library import open_library
 
 FIVE_HOURS = "corpus/el-paso-tx_2022-08-02.csv"
+READING_SECONDS = 5
 CAPTIONS, WHISPER = (f"towns/huntsville-al_2026-07-23_{kind}" for kind in ("captions.vtt", "whisper.srt"))
 
 
@@ -30,21 +33,30 @@ def stored(meeting):
 
 
 def speed(data: Path) -> None:
-    """Each kind of fix and its undoing, on a five-hour meeting."""
-    from townvoice.library import corrections, labelling
+    """Each kind of fix and its undoing on a five-hour meeting, from Python and then on a new server."""
+    from townvoice.library import corrections, item_corrections, labelling
     from townvoice.spans import TurnSpan
 
     meeting = stored(readers.read(data / FIVE_HOURS))
     print(f"{meeting.duration / 3600:.1f} hours, {meeting.words:,} words, {meeting.remark_count} remarks")
-    remark = meeting.remarks.first()
+    print(f"Getting ready: {timed(partial(corrections.get_ready, meeting))}")
+    remark, item = meeting.remarks.first(), meeting.items.filter(type="business").first()
     turn = meeting.turns.get(position=remark.turns[0])
-    at, remark.meeting = turn.position, meeting
+    longest = max(meeting.turns.all(), key=lambda each: len(each.original))
+    at, remark.meeting, item.meeting = turn.position, meeting, meeting
     fixes = {
         "section": partial(corrections.set_label, meeting, "section", "hearing", at, at + 6),
         "name": partial(corrections.set_name, remark, "Ada Wren"),
         "verify": partial(corrections.verify, remark),
         "words": partial(corrections.fix_words, meeting, at, f"Well, {turn.original}"),
+        "words, longest turn": partial(
+            corrections.fix_words, meeting, longest.position, f"So {longest.original}"
+        ),
         "join": partial(corrections.join, meeting, at),
+        "split": partial(
+            corrections.split, meeting, at, turn.original.index(" ", len(turn.original) // 2) + 1
+        ),
+        "decision": partial(item_corrections.correct_item, item, outcome="postponed"),
         "redact": partial(corrections.redact, meeting, TurnSpan(at, 0, 20)),
         "withhold": partial(corrections.withhold, remark),
         "check": partial(labelling.set_checked, meeting),
@@ -52,7 +64,22 @@ def speed(data: Path) -> None:
     for name, call in fixes.items():
         making = timed(call)
         undoing = timed(partial(corrections.undo, meeting.corrections.last()))
-        print(f"{name:10}{making}; undone in {undoing}")
+        print(f"{name:22}{making}; undone in {undoing}", flush=True)
+    on_a_new_server(meeting, turn)
+
+
+def on_a_new_server(meeting, turn) -> None:
+    """An editor opens the meeting, reads for a few seconds, and then fixes a turn's words."""
+    page = f"/edit/meetings/{meeting.key}/"
+    with editor_on_the_site() as site:
+        site.get(page)
+        time.sleep(READING_SECONDS)
+        for name, opening in (("its first fix", "Now,"), ("its second", "And")):
+            meeting.refresh_from_db()
+            form = {"fix": "words", "value": f"{opening} {turn.original}", "turn": turn.position}
+            sending = timed(partial(send_form, site, page, data=form | {"revision": meeting.revision}))
+            showing = timed(partial(site.get, f"{page}?turn={turn.position}"))
+            print(f"A new server, {name}: {sending.wall:.3f} s wall, and {showing.wall:.3f} s to show it")
 
 
 def copies(data: Path) -> None:

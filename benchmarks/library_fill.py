@@ -27,7 +27,6 @@ def fill(data: Path, folder: Path, meetings: int = 2000) -> None:
     """Carries on from what the library holds. Each town meets about every two weeks."""
     library = open_library(folder)
     from townvoice import readers
-    from townvoice.library.adding import keep
     from townvoice.library.analysing.settings import AnalysisSettings
     from townvoice.library.analysing.work import Reading, analyse
     from townvoice.library.entries import Entry
@@ -44,9 +43,17 @@ def fill(data: Path, folder: Path, meetings: int = 2000) -> None:
         date = LAST_DAY - datetime.timedelta(days=14 * earlier + chance.randrange(14))
         body, link = chance.choice(BODIES), f"https://www.youtube.com/watch?v=copy{number:07}"
         entry = Entry(Path("copy"), f"Town {town + 1:02}", body, date, f"{body} meeting", play_url=link)
-        copy = keep(replace(entry, separate=True), chance.choice(real), f"copy {number}").meeting
-        Meeting.objects.filter(pk=copy.pk).update(fingerprint=number)  # or the next copy would be refused
+        keep_copy(entry, chance.choice(real), number)
     keep_stories()
+
+
+def keep_copy(entry, analysed, number: int) -> None:
+    """Store an analysed meeting as the library's `number`th, even if its words are there already."""
+    from townvoice.library.adding import keep
+    from townvoice.library.models import Meeting
+
+    copy = keep(replace(entry, separate=True), analysed, f"copy {number}").meeting
+    Meeting.objects.filter(pk=copy.pk).update(fingerprint=number)  # or the next copy would be refused
 
 
 def keep_stories() -> None:

@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from townvoice.library import corrections
 from townvoice.library.models import Meeting
 
-FIXING_PAGES = {"editing:meeting", "editing:items", "editing:log", "editing:label"}
+FIXING_PAGES = {"editing:meeting", "editing:items", "editing:agenda", "editing:log", "editing:label"}
 MOST_READY = 3  # meetings; the process forgets its work on earlier ones
 
 

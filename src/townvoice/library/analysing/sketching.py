@@ -3,6 +3,7 @@
 import hashlib
 import zlib
 from array import array
+from functools import lru_cache
 
 from townvoice.meeting import Meeting
 from townvoice.revision.words import tokens
@@ -16,6 +17,7 @@ def fingerprint(meeting: Meeting) -> str:
     return hashlib.sha256(" ".join(_words(meeting)).encode()).hexdigest()
 
 
+@lru_cache(maxsize=1)  # adding asks for it to look for a copy, and then to store it
 def sketch(meeting: Meeting) -> bytes:
     """Return the smallest hashes of its phrases. Any transcript of the same speech samples the same ones."""
     words = _words(meeting)
@@ -31,6 +33,7 @@ def shared_phrases(one: bytes, other: bytes) -> float:
     return 2 * len(first & second) / max(len(first) + len(second), 1)
 
 
+@lru_cache(maxsize=1)
 def _words(meeting: Meeting) -> list[str]:
     text = " ".join(segment.text for segment in meeting.segments)
     return [token for token in tokens.__wrapped__(text) if token.isalnum()]
