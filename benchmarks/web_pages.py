@@ -33,7 +33,9 @@ def pages(chance: random.Random) -> dict[str, Callable[[], str]]:
     items = list(Item.objects.order_by().values_list("id", flat=True))
     topics = list(Remark.objects.order_by().exclude(topic=None).values_list("topic", flat=True).distinct())
     towns = list(Town.objects.values_list("slug", flat=True))
-    stories = ["/stories/", *(f"/stories/{story.pk}/" for story in kept_stories())]
+    stories = [story.pk for story in kept_stories()]
+    if not stories:
+        raise SystemExit("This library has no kept story. `benchmarks.library_fill` makes one that has.")
     pick = chance.choice
 
     def asking(path: str, **fixed: str) -> str:
@@ -51,7 +53,9 @@ def pages(chance: random.Random) -> dict[str, Callable[[], str]]:
         "search, filtered": lambda: asking("/search/", town=pick(towns), topic=pick(topics)),
         "search all speech": lambda: asking("/search/", scope="speech"),
         "feed": lambda: asking("/search.atom"),
-        "story": lambda: pick(stories),
+        "stories": lambda: pick(["/stories/", f"/stories/?town={pick(towns)}"]),
+        "story": lambda: f"/stories/{pick(stories)}/",
+        "a story's feed": lambda: f"/stories/{pick(stories)}/feed.atom",
         "remark": lambda: f"/remarks/{pick(remarks)}/",
         "meeting": lambda: f"/meetings/{pick(meetings)}/",
         "chart": lambda: f"/meetings/{pick(meetings)}/chart/?term=housing&term=water&from=50&to=400",
@@ -78,7 +82,8 @@ def main() -> None:
         httpx.Client(base_url=server.url, trust_env=False, timeout=60) as client,
     ):
         process = psutil.Process(server.pid)
-        print(f"{'ms':20}{'wall p50':>10}{'wall p95':>10}{'CPU p50':>10}{'CPU p95':>10}")
+        print(f"The server was ready after {sum(process.cpu_times()[:2]):.1f} s of CPU time.")
+        print(f"{'ms':20}{'wall p50':>10}{'wall p95':>10}{'CPU p50':>10}{'CPU p95':>10}{'CPU max':>10}")
         for name, choose in pages(random.Random(0)).items():
             if options.only and name not in options.only:
                 continue
@@ -87,7 +92,7 @@ def main() -> None:
                 wall, cpu = time.perf_counter(), sum(process.cpu_times()[:2])
                 client.get(choose()).raise_for_status()
                 times.append([time.perf_counter() - wall, sum(process.cpu_times()[:2]) - cpu])
-            figures = 1000 * np.percentile(times, [50, 95], axis=0).T.ravel()
+            figures = 1000 * np.append(np.percentile(times, [50, 95], axis=0).T, np.max(times, axis=0)[-1])
             print(f"{name:20}" + "".join(f"{figure:10.0f}" for figure in figures), flush=True)
         if "ERROR" in (log := server.log.read_text(encoding="utf-8")):
             raise SystemExit(f"These times do not count, as the server logged a fault:\n{log}")

@@ -67,3 +67,8 @@ def test_the_terms_in_focus_show_a_turn_from_one_subject_to_the_next():
 
 def test_nothing_is_in_focus_in_mere_procedure():
     assert focus(measured(PROCEDURE), 1).curves == {}
+
+
+def test_a_piece_of_a_longer_term_is_not_in_focus():
+    found = measured("The bike lane is icy. I ride in the bike lane. I love the bike lane.")
+    assert "lane" in found.terms and list(focus(found, 1).curves) == ["bike lane"]

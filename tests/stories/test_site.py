@@ -201,3 +201,13 @@ def test_the_demo_has_stories_and_leaves_a_visitors_changes_alone(demo_library):
     deciding.describe(rents, "Lot rents", rents.terms)
     demo.build(demo_library.folder)
     assert reading.stories().count() == len(demo.STORIES)
+
+
+def test_a_stale_page_neither_reverses_another_editor_nor_loses_a_change_in_silence(story):
+    act = f"/edit/stories/{story.pk}/act/"
+    assert "is published" in post(act, action="keep", seen_as="proposed")
+    assert "Another editor has just kept" in post(act, action="dismiss", seen_as="proposed")
+    assert "is dismissed" in post(act, action="dismiss", seen_as="kept")
+    assert "Another editor has just dismissed" in post(act, action="keep", seen_as="proposed")
+    deciding.merge(story, deciding.start(story.town, "Traffic signal"))
+    assert "Nothing was saved" in post(f"/edit/stories/{story.pk}/", name="Jam", terms="jam", revision=1)

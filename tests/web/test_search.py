@@ -1,4 +1,5 @@
 import csv
+import html
 import re
 
 import feedparser
@@ -90,7 +91,8 @@ def test_a_search_in_one_meeting_says_so_and_stays_there(visitor, showpiece):
 @pytest.mark.parametrize("scope", ["speech", "documents"])
 @pytest.mark.parametrize("word", ["water", "motion", "fee", "council"])
 def test_a_hit_opens_on_a_sentence_that_holds_the_word(visitor, scope, word):
-    links = [row["url"] for row in rows(visitor, q=word, scope=scope) if "/meetings/" in row["url"]]
+    page = body(visitor.get("/search/", {"q": word, "scope": scope}))
+    links = [html.unescape(link) for link in re.findall(r'href="(/meetings/\w+/\?[^"]+)"', page)]
     assert links or scope == "documents"
     for link in links[:8]:
         [current] = re.findall(r'class="s current"[^>]*>([^<]*)', body(visitor.get(link)))

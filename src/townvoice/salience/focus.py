@@ -6,6 +6,7 @@ import numpy as np
 
 from townvoice.salience.ranking import clarity, holds
 from townvoice.salience.result import LIVE, Salience
+from townvoice.salience.tables import Rows, Table
 
 REACH = 8  # sentences on either side
 
@@ -20,9 +21,7 @@ def focus(salience: Salience, sentence: int) -> Focus:
     """Find up to three terms: the one in focus at `sentence`, and those of the talk before and after it."""
     around = range(max(sentence - REACH, 0), min(sentence + REACH + 1, len(salience.sentence_table)))
     said = salience.mention_table["sentence"]
-    numbers = np.unique(
-        salience.mention_table["term"][(said >= sentence - REACH - LIVE) & (said < around.stop)]
-    )
+    numbers = _whole_terms(salience.mention_table[(said >= sentence - REACH - LIVE) & (said < around.stop)])
     numbers = numbers[salience.idf[numbers] > 0]
     terms, curves = [salience.terms[number] for number in numbers], salience.curves(numbers, around)
     weights = np.sqrt(salience.idf[numbers]) * list(map(clarity, terms))
@@ -38,3 +37,11 @@ def focus(salience: Salience, sentence: int) -> Focus:
                 break
     chosen.sort(key=lambda at: curves[at].argmax())
     return Focus(around, {terms[at]: curves[at].tolist() for at in chosen})
+
+
+def _whole_terms(mentions: Table) -> Rows:
+    """Return the terms that are said by themselves here, and not only within others, such as a name."""
+    first, end, sentence = (mentions[name].astype(np.int64) for name in ("first", "end", "sentence"))
+    holds_it = (sentence[:, None] == sentence) & (first[:, None] >= first) & (end[:, None] <= end)
+    is_part = (holds_it & ((end - first)[:, None] < end - first)).any(axis=1)
+    return np.unique(mentions["term"][~is_part]).astype(np.intp)

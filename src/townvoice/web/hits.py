@@ -41,8 +41,11 @@ class Row(Schema):
 
 
 def path(hit: Hit) -> str:
-    if hit.remark:
-        return reverse("web:remark", args=[hit.remark.id])
+    return reverse("web:remark", args=[hit.remark.id]) if hit.remark else path_in_meeting(hit)
+
+
+def path_in_meeting(hit: Hit) -> str:
+    """Return the address of the meeting's page, opened on a sentence that matches."""
     # A second outlasts corrections, but is too coarse to tell two sentences apart. So the word is named too.
     place: dict[str, int | str] = (
         {"turn": hit.turn, "at": hit.offset} if hit.start is None else {"t": int(hit.start)}

@@ -35,18 +35,23 @@ def has_further_point(remark: Remark) -> bool:
 
 
 def voices(remarks: Sequence[Remark], count: int = 2) -> list[Remark]:
-    """Choose remarks to stand for many: one from each side, and then one from each of the largest topics."""
+    """Choose remarks to stand for many: one from each side, and then one from each of the largest topics.
 
-    def fitness(remark: Remark) -> tuple[bool, bool, int]:
-        length = len(stand(remark).split())
-        return stand_verified(remark), bool(remark.name), -abs(length - BEST_LENGTH)
+    Once each side is heard, a whole sentence goes before a piece of one.
+    """
+    words = {remark: quoted for remark in remarks if (quoted := stand(remark))}
 
-    quotable = sorted(filter(stand, remarks), key=fitness)
+    def fitness(remark: Remark) -> tuple[bool, bool, bool, int]:
+        length = len(words[remark].split())
+        return stand_verified(remark), CUT not in words[remark], bool(remark.name), -abs(length - BEST_LENGTH)
+
+    quotable = sorted(words, key=fitness)
     by_side = {remark.stance: remark for remark in quotable if took_a_side(remark)}
     by_topic = {remark.topic: remark for remark in quotable if not took_a_side(remark)}
     largest = Counter(remark.topic for remark in remarks).most_common()
-    chosen = [by_side[side] for side in SIDES_TAKEN if side in by_side]
-    return (chosen + [by_topic[topic] for topic, _ in largest if topic in by_topic])[:count]
+    sides = [by_side[side] for side in SIDES_TAKEN if side in by_side]
+    others = [*(by_topic[topic] for topic, _ in largest if topic in by_topic), *reversed(quotable)]
+    return list(dict.fromkeys([*sides, *sorted(others, key=lambda remark: CUT in words[remark])]))[:count]
 
 
 def with_cuts(evidence: str) -> str:

@@ -20,7 +20,7 @@ from townvoice.web.salience_chart import Stretch
 from townvoice.web.transcript_html import turn_blocks
 from townvoice.web.wording import PERIODS
 
-NEARBY = 30  # sentences in which the word of a search hit is looked for
+NEARBY = 200  # sentences in which the word of a search hit is looked for: more than a remark has
 # Brings the sentence into view where there is no script to do it.
 SCROLL_HERE = '<noscript><span tabindex="-1" autofocus></span></noscript>'
 

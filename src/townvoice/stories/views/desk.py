@@ -21,6 +21,7 @@ from townvoice.stories.proposing import are_out_of_date
 from townvoice.stories.quoting import quoted_in
 
 MEETINGS_A_PAGE = 5
+OUTCOMES = {"keep": Status.KEPT, "dismiss": Status.DISMISSED}
 BELONGS = {"in": True, "out": False, "undo": None}
 
 
@@ -58,6 +59,8 @@ def story(request: HttpRequest, id: int) -> HttpResponse:
         messages.error(request, str(error))
         return redirect("stories:desk")
     if story.pk != id:
+        if request.method == "POST":
+            messages.error(request, f"Nothing was saved: someone has just merged that story into “{story}”.")
         return redirect("stories:edit", story.pk)
     typed = {"name": story.name, "terms": "\n".join(story.terms)}
     if request.method == "POST":
@@ -92,8 +95,14 @@ def story(request: HttpRequest, id: int) -> HttpResponse:
 @editors_only
 @require_POST
 def act(request: HttpRequest, id: int) -> HttpResponse:
-    with refusals(request):
-        story, action = _still_there(id), request.POST.get("action")
+    with refusals(request), writing():
+        story, action = _still_there(id), request.POST.get("action", "")
+        # What another editor has just decided is not reversed unseen. The same decision twice is harmless.
+        if action in OUTCOMES and story.status not in (
+            request.POST.get("seen_as", story.status),
+            OUTCOMES[action],
+        ):
+            raise TownVoiceError(f"Another editor has just {story.status} “{story}”. Look again.")
         if action == "keep":
             deciding.keep(story)
             messages.success(request, f"“{story}” is published. New meetings will join it.")

@@ -55,7 +55,7 @@ def search(request: HttpRequest) -> HttpResponse:
         "most_hits": max((bar.hits for bar in bars), default=0),
         "undated": results.days.get(None),
         "within": get_meeting(asked["meeting"]) if asked["meeting"] else None,
-        "hits": [(hit, hits.path(hit), hits.marked(hit)) for hit in results.hits],
+        "hits": [(hit, hits.path_in_meeting(hit), hits.marked(hit)) for hit in results.hits],
         "previous": asked["page"] - 1,
         "next": asked["page"] + 1 if offset + HITS_A_PAGE < results.total else None,
     }
