@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
+from collections.abc import Callable
+from functools import cache, lru_cache
 from pathlib import Path
 
 from django.db.models import Q
@@ -19,14 +20,7 @@ def mask_quotations(post: Post, written: str) -> None:
 
     The post is not saved. It keeps what was written, so that undoing a redaction brings the words back.
     """
-    text = written
-    meetings = {post.meeting_id, post.cites.meeting.pk if post.cites else post.meeting_id}
-    hiding = Meeting.objects.filter(
-        pk__in=meetings, status=Status.ANALYSED, corrections__action__in=HIDING, corrections__undone_at=None
-    )
-    for meeting in hiding.distinct():
-        text = _hidden_words(meeting, meeting.revision, meeting.added_at, current_library().folder).mask(text)
-    post.text, post.as_written = text, "" if text == written else written
+    _mask(post, written, _hidden_in)
 
 
 def mask_posts_again(meeting: Meeting, **_: object) -> None:
@@ -35,17 +29,36 @@ def mask_posts_again(meeting: Meeting, **_: object) -> None:
         return
     _hidden_words.cache_clear()  # it may hold a revision that was rolled back
     posts = Post.objects.filter(Q(meeting=meeting) | Q(cites__meeting=meeting)).exclude(state__in=EMPTY)
-    changed = []
+    changed, hidden_in = [], cache(_hidden_in)
     for post in posts.select_related("cites__meeting"):
         shown = post.text
-        mask_quotations(post, post.as_written or post.text)
+        _mask(post, post.as_written or post.text, hidden_in)
         if post.text != shown:
             changed.append(post)
     Post.objects.bulk_update(changed, ["text", "as_written"])
 
 
+def _mask(post: Post, written: str, hidden_in: Callable[[int], HiddenWords | None]) -> None:
+    meetings = [post.meeting_id, post.cites.meeting.pk] if post.cites else [post.meeting_id]
+    text = written
+    for hidden in filter(None, map(hidden_in, meetings)):
+        text = hidden.mask(text)
+    post.text, post.as_written = text, "" if text == written else written
+
+
+def _hidden_in(meeting_id: int) -> HiddenWords | None:
+    """Return what is now hidden in a meeting, or None if nothing is."""
+    meeting = Meeting.objects.filter(
+        pk=meeting_id, status=Status.ANALYSED, corrections__action__in=HIDING, corrections__undone_at=None
+    ).first()
+    if not meeting:
+        return None
+    return _hidden_words(meeting, meeting.revision, meeting.added_at, current_library().folder)
+
+
 @lru_cache(maxsize=4)
 def _hidden_words(meeting: Meeting, _revision: int, _added_at: object, _library: Path) -> HiddenWords:
+    """Work out a meeting's hidden phrases. The other arguments only tell one state of it from another."""
     from townvoice.library.store.loading import load
 
     stored = load(meeting)

@@ -56,7 +56,7 @@ def apply_again() -> list[str]:
     with FileLock(marker.with_suffix(".lock")):
         if not marker.exists():  # another process came first
             return []
-        lines = [line for _, own in restored.send(None) for line in own]
+        lines = [line for _, own in restored.send(None) for line in own or ()]
         marker.unlink()
     return lines
 

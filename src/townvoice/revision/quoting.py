@@ -24,7 +24,7 @@ class HiddenWords:
         single = telling(names).union(
             *(redacted_words(fix, revised) for fix in of_action(revised.fixes, "redact"))
         )
-        hidden = {(word,) for word in single}
+        hidden: set[Phrase] = {(word,) for word in single}
         for words in map(_words, [*passages, *names]):
             hidden.update(_runs(words, min(len(words), QUOTATION)))
         # "Thank you very much" and "my name is" tell nothing, so a phrase needs a word that does.
