@@ -6,21 +6,22 @@ that never saw its place find them. Those models must have been built first.
 
 import argparse
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from townvoice.agenda.fitting import Example, fit_examples
-from townvoice.agenda.learning import labelled_examples, labelled_start_examples
+from townvoice.agenda.fitting import Example, examples, fit_examples
+from townvoice.agenda.labelled import corrected
+from townvoice.agenda.learning import cutting_examples, describing_examples
 from townvoice.agenda.model import BUNDLED, RecapModel
-from townvoice.agenda.starts import recut
-from townvoice.agenda.talk import Talk
+from townvoice.meeting import Meeting
 from townvoice.readers import read
 from townvoice.remarks import find_remarks
 from training import fictional
 from training.folds import FOLDS, fold_of, folder_of, held_out
 from training.recap_labels import as_labelled, labels_of
+from training.recap_titles import title_spans
 
 
 def fit_in_folds(by_fold: dict[int, list[Example]]) -> dict[int | None, RecapModel]:
@@ -31,24 +32,35 @@ def fit_in_folds(by_fold: dict[int, list[Example]]) -> dict[int | None, RecapMod
     }
 
 
+def title_examples(meeting: Meeting) -> Iterator[Example]:
+    """Yield what the judges of titles learn from a meeting whose items lie where its labels put them."""
+    titles = {read.start: title for read, title in title_spans(meeting.name)}
+    items = tuple(
+        replace(item, title_words=titles[item.words.start], checked=frozenset({"title"}))
+        if item.words.start in titles
+        else item
+        for item in meeting.items
+    )
+    return examples(replace(meeting, items=items))
+
+
 def build(tables: Sequence[Path]) -> dict[int | None, RecapModel]:
-    """Fit the judge of starts, and then the others on the items that it cuts."""
-    found, starts, others = {}, defaultdict(list), defaultdict(list)
+    """Fit the judges that cut and title items, and then the others on the items that those give."""
+    found, first_round, second_round = {}, defaultdict(list), defaultdict(list)
     for table in tables:
         with held_out(fold := fold_of(table.stem)):
-            found[table] = find_remarks(read(table))
-            starts[fold] += labelled_start_examples(found[table], labels_of(table))
-            others[fold] += labelled_examples(as_labelled(table), labels_of(table), titles=True)
-    cutters = fit_in_folds(starts)
+            found[table], labels, labelled = find_remarks(read(table)), labels_of(table), as_labelled(table)
+            first_round[fold] += [*cutting_examples(found[table], labels), *title_examples(labelled)]
+            # A number is judged by its place beside the title, which only the found items have.
+            perfect = examples(corrected(labelled, labels))
+            second_round[fold] += [(question, *rest) for question, *rest in perfect if question != "number"]
+    first_models = fit_in_folds(first_round)
     for table, meeting in found.items():
         with held_out(fold := fold_of(table.stem)):
-            items = recut(Talk(meeting), meeting.items, cutters[fold])
-            others[fold] += labelled_examples(
-                replace(meeting, items=tuple(items)), labels_of(table), titles=False
-            )
+            second_round[fold] += describing_examples(meeting, labels_of(table), first_models[fold])
     return {
-        fold: RecapModel({**cutters[fold].judges, **model.judges})
-        for fold, model in fit_in_folds(others).items()
+        fold: RecapModel({**first_models[fold].judges, **model.judges})
+        for fold, model in fit_in_folds(second_round).items()
     }
 
 

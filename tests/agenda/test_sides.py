@@ -5,6 +5,7 @@ import pytest
 from tests.agenda.factories import CARRIED, KENNEL, OPPONENT, PASSER_BY, POOL, contested, council, public
 from townvoice.agenda import Tally, recap_meeting, tally
 from townvoice.agenda.asking import asks_in
+from townvoice.agenda.sides import with_side
 from townvoice.agenda.talk import Passage, Talk
 
 
@@ -72,3 +73,13 @@ def test_a_tally_counts_a_person_once(speakers, expected):
     meeting = replace(meeting, remarks=tuple(remarks))
     assert tally(meeting) == [Tally(), expected, Tally()]
     assert tally(meeting, ["one person"] * len(speakers))[1].people == 1
+
+
+def test_the_evidence_is_the_sentence_that_takes_the_side_and_not_the_one_that_argues_it():
+    speech = public(
+        "I'm against the kennel as it is written. I think the owner should pay a fair share of the new road "
+        "before the rest of us do."
+    )
+    meeting = council(("business", KENNEL, speech))
+    remark = with_side(Talk(meeting), meeting.remarks[0], "against")
+    assert remark.stance_evidence == "I'm against the kennel as it is written."

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.agenda.factories import CARRIED, SUPPORTER, contested, council, meeting_of
+from tests.agenda.factories import CARRIED, POOL, SUPPORTER, contested, council, meeting_of
 from townvoice.agenda import recap_meeting
 from townvoice.agenda.numerals import item_number
 from townvoice.agenda.talk import Talk
@@ -49,3 +49,18 @@ def test_hesitations_and_stammers_are_left_out():
 def test_a_title_never_names_a_public_speaker():
     meeting = council(("business", "Next is Odile Farrow.", SUPPORTER))
     assert recap_meeting(meeting).items[1].title is None
+
+
+def test_an_item_that_is_not_announced_is_named_by_what_its_talk_repeats():
+    chatter = (
+        "Okay, we are now on to item 6, and I think you all have it. Thank you. Please, it's yours. " * 6
+    )
+    talk = "We saw the heron rookery. I like the heron rookery, and you said the heron rookery is old. " * 2
+    assert recap_meeting(council(("business", chatter, talk))).items[1].title == "Heron rookery"
+
+
+def test_the_number_is_the_one_beside_the_title_and_a_time_is_none():
+    skipped = f"Item 3, communications. We have none. {POOL}"
+    late = "It is now 10.07, so let us be quick. We have a permit for a dog kennel on Juniper Road."
+    items = recap_meeting(council(("business", skipped, CARRIED), ("business", late, CARRIED))).items
+    assert items[1].number in ("4", None) and items[2].number is None

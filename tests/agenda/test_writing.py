@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from tests.agenda.factories import CARRIED, KENNEL, contested, council, public
-from townvoice.agenda import ItemPin, as_markdown, as_text, masked, recap_meeting
+from townvoice.agenda import ItemPin, Recap, masked, recap_meeting
 from townvoice.agenda.talk import Talk
 
 
@@ -13,9 +13,9 @@ def recapped():
 
 
 def test_markdown_gives_the_decision_the_tally_and_links_to_the_second(recapped):
-    written = as_markdown(
-        recapped, heading="June 9", link=lambda seconds: f"https://v.example/a b#t={int(seconds)}"
-    )
+    written = Recap(
+        recapped, "June 9", lambda seconds: f"https://v.example/a b#t={int(seconds)}"
+    ).as_markdown()
     assert written.startswith("# June 9\n\n5 items: 1 approved, 1 denied. 3 remarks from the public.")
     assert "- **Denied, vote 4–1**. “The motion carries 4-1.” ([0:" in written
     assert f"(https://v.example/a%20b#t={int(recapped.items[3].decided)}))" in written
@@ -25,12 +25,12 @@ def test_markdown_gives_the_decision_the_tally_and_links_to_the_second(recapped)
 
 def test_what_a_person_checked_says_so(recapped):
     pins = [ItemPin(recapped.items[2].words.start, "outcome", "approved")]
-    assert "Approved (checked). “The motion carries.”" in as_text(recap_meeting(recapped, pins=pins))
+    assert "Approved (checked). “The motion carries.”" in Recap(recap_meeting(recapped, pins=pins)).as_text()
 
 
 def test_spoken_words_stay_text_in_markdown(recapped):
     item = replace(recapped.items[2], title="<b>[x](https://x.example)\n# *y*")
-    written = as_markdown(replace(recapped, items=(*recapped.items[:2], item, *recapped.items[3:])))
+    written = Recap(replace(recapped, items=(*recapped.items[:2], item, *recapped.items[3:]))).as_markdown()
     assert r"## 4\. \<b\>\[x\](https\://x.example) \# \*y\* (" in written.replace("4.", r"4\.")
 
 

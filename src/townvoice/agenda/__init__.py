@@ -8,9 +8,9 @@ from townvoice.agenda.pins import ItemPin, RemarkPin
 from townvoice.agenda.reading import read_agenda
 from townvoice.agenda.recapping import recap_meeting
 from townvoice.agenda.tallies import Tally, tally
-from townvoice.agenda.writing import as_markdown, as_text
+from townvoice.agenda.writing import Recap
 
 __all__ = [
-    "Agenda", "AgendaEntry", "ItemPin", "RecapModel", "RemarkPin", "Tally", "as_markdown",
-    "as_text", "fit", "load_model", "masked", "read_agenda", "recap_meeting", "tally",
+    "Agenda", "AgendaEntry", "ItemPin", "Recap", "RecapModel", "RemarkPin", "Tally",
+    "fit", "load_model", "masked", "read_agenda", "recap_meeting", "tally",
 ]  # fmt: skip

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from townvoice.agenda.counts import ROLL_CALL, Count, count_features, count_of
+from townvoice.agenda.cutting import StartChances
 from townvoice.agenda.model import Features, RecapModel
 from townvoice.agenda.procedure import Reading, readings
 from townvoice.agenda.talk import Talk
@@ -14,6 +15,7 @@ from townvoice.agenda.votes import Vote, votes_in
 from townvoice.meeting import Item, Outcome
 
 LEAST_DECISION = 0.6  # the chance that an outcome is right, below which none is claimed
+EDGE_WEIGHT = 0.5  # the judge of votes already allows for some of the doubt about where an item lies
 MOST_DOUBT = 0.15  # the chance of a denial or postponement, above which nothing is called approved
 PLAIN = 0.8  # how far a result that is plainly said outweighs the judge
 LEAST_COUNT = 0.8
@@ -60,13 +62,18 @@ def candidates(talk: Talk, items: Sequence[Item]) -> list[list[Candidate]]:
     return found
 
 
-def decided(talk: Talk, items: Sequence[Item], model: RecapModel) -> list[Item]:
-    """Return the items with their outcomes, counts and evidence. A doubtful outcome is left out."""
+def decided(talk: Talk, items: Sequence[Item], starts: StartChances, model: RecapModel) -> list[Item]:
+    """Return the items with their outcomes, counts and evidence.
+
+    A doubtful outcome is left out, and so is a vote that may well belong to an item that was not found.
+    """
     by_item = candidates(talk, items)
     chances = iter(model.judges["decides"].chances([each.about_vote for own in by_item for each in own]))
     found = []
     for item, own in zip(items, by_item, strict=True):
         chance, at = max(((next(chances), at) for at in range(len(own))), default=(0, 0))
+        if own:
+            chance *= starts.of_same_item(item.words, own[at].vote.result.start, len(talk)) ** EDGE_WEIGHT
         found.append(_decided(talk, item, own[at], chance, model) if chance >= LEAST_DECISION else item)
     return found
 
@@ -82,7 +89,7 @@ def _decided(talk: Talk, item: Item, best: Candidate, decides: float, model: Rec
     # To report a defeated proposal as approved is the worst mistake here.
     doubtful = outcome == "approved" and (best.reading.rules_out_approval or chances[1:].sum() > MOST_DOUBT)
     if doubtful or decides * chances.max() < LEAST_DECISION:
-        if decides < CLEAR_VOTE or item.type not in ("business", "consent"):
+        if decides < CLEAR_VOTE or not best.vote.is_over or item.type not in ("business", "consent"):
             return item
         outcome = "unclear"
     count = best.count if model.judges["count"].chances([best.about_count])[0] >= LEAST_COUNT else None

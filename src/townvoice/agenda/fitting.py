@@ -2,16 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import repeat
 
 import numpy as np
 
 from townvoice.agenda.decisions import candidates
 from townvoice.agenda.links import Subjects, link_features
 from townvoice.agenda.model import Features, Judge, RecapModel, table
+from townvoice.agenda.numbering import number_features
+from townvoice.agenda.numerals import number_key
 from townvoice.agenda.sides import JUDGE_OF, side_features
-from townvoice.agenda.subjects import term, terms
-from townvoice.agenda.talk import Talk
-from townvoice.agenda.title_features import opening_words, word_features
+from townvoice.agenda.talk import Passage, Talk
+from townvoice.agenda.title_features import openings
+from townvoice.agenda.titles import TITLE_JUDGES
 from townvoice.meeting import Meeting
 from townvoice.trees import Forest
 
@@ -20,10 +23,11 @@ Example = tuple[str, Features, bool]  # the question, what its judge reads, and 
 SAME_VOTE = 45  # seconds from a vote's result to the time that a person gave for the decision
 SETTINGS = {
     "objective": "binary",
-    "learning_rate": 0.04,
+    "learning_rate": 0.065,
     "min_data_in_leaf": 10,
     "feature_fraction": 0.4,
     "lambda_l2": 3.0,
+    "max_bin": 63,
     "num_threads": 1,
     "deterministic": True,
     "force_col_wise": True,
@@ -31,7 +35,7 @@ SETTINGS = {
     "verbose": -1,
 }
 # The more examples a question has, the larger its trees.
-LEAVES = {"side": 3, "mixed": 3, "outcome": 5, "count": 5, "start": 15}
+LEAVES = {"side": 3, "mixed": 3, "outcome": 5, "count": 5, "type": 5, "number": 6, "title": 12, "start": 15}
 # A feature whose name starts so can only make a yes more likely.
 RISING = (
     "lead in",
@@ -43,7 +47,7 @@ RISING = (
     "sounds on",
     "opens on",
 )
-TREES, FURTHER_TREES = 200, 150
+TREES, FURTHER_TREES = 120, 90
 
 
 def fit(meetings: Iterable[Meeting], *, start: RecapModel | None = None) -> RecapModel:
@@ -62,7 +66,8 @@ def fit_examples(found: Iterable[Example], start: RecapModel | None = None) -> R
     judges = dict(start.judges) if start else {}
     for question, own in by_question.items():
         rows, answers = zip(*own, strict=True)
-        judges[question] = _fit_judge(rows, answers, LEAVES.get(question, 8), judges.get(question))
+        leaves = LEAVES.get(question.split()[0], 8)
+        judges[question] = _fit_judge(rows, answers, leaves, judges.get(question))
     return RecapModel(judges)
 
 
@@ -89,6 +94,7 @@ def examples(meeting: Meeting) -> Iterator[Example]:
         talk = Talk(meeting)
         yield from _decision_examples(talk, meeting)
         yield from _title_examples(talk, meeting)
+        yield from _number_examples(talk, meeting)
         if meeting.remarks:
             yield from _remark_examples(talk, meeting)
 
@@ -119,14 +125,25 @@ def _decision_examples(talk: Talk, meeting: Meeting) -> Iterator[Example]:
 
 
 def _title_examples(talk: Talk, meeting: Meeting) -> Iterator[Example]:
+    """Only a title that was said as the item opened can teach which words to take, and so can having none."""
     if not any("title" in item.checked for item in meeting.items):
         return
-    for item, rows in zip(meeting.items, word_features(talk, meeting.items), strict=True):
-        if "title" in item.checked:
-            wanted = terms((item.title or "").lower().split())
-            for at, row in zip(opening_words(talk, item), rows, strict=False):
-                if own := term(talk.plain[at]):
-                    yield "title", row, own in wanted
+    for at, opening in openings(talk, meeting.items).items():
+        item = meeting.items[at]
+        title = item.title_words or Passage(talk, opening.words).place_of(item.title or "") or range(0)
+        held = [word for word in opening.words if word in title]
+        if "title" in item.checked and (held or not item.title):
+            for word, values in zip(opening.words, zip(*opening.columns.values(), strict=True), strict=True):
+                row = dict(zip(opening.columns, values, strict=True))
+                answers = (word in held[:1], word in held, word in held[-1:])
+                yield from zip(TITLE_JUDGES, repeat(row), answers)
+
+
+def _number_examples(talk: Talk, meeting: Meeting) -> Iterator[Example]:
+    for item, own in zip(meeting.items, number_features(talk, meeting.items), strict=True):
+        if "number" in item.checked:
+            right = number_key(item.number or "")
+            yield from (("number", row, number_key(number) == right) for number, row in own.items())
 
 
 def _remark_examples(talk: Talk, meeting: Meeting) -> Iterator[Example]:

@@ -14,10 +14,14 @@ SHORTEST = 150  # words; less shows no subject
 
 
 def joined(talk: Talk, items: Sequence[Item]) -> list[Item]:
-    """Return the items, with each that only carries on the undecided business before it made part of that."""
+    """Return the items, with each that only carries on the one before it made part of that."""
     rarity = Rarity(terms_by_passage(talk.plain))
 
     def carries_on(earlier: Item, item: Item) -> bool:
+        if earlier.type == item.type in ("procedure", "comment"):
+            return True
+        if earlier.type == item.type == "consent":
+            return not _is_settled(talk, earlier)
         if earlier.type != "business" or item.type in ("consent", "procedure"):
             return False
         if min(len(earlier.words), len(item.words)) < SHORTEST or _is_settled(talk, earlier):

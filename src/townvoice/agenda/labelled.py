@@ -5,15 +5,15 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from townvoice.agenda.cutting import SAME_ITEM
 from townvoice.errors import TownVoiceError
-from townvoice.meeting import OUTCOMES, STANCES, Item, Meeting, Remark
+from townvoice.meeting import ITEM_TYPES, OUTCOMES, STANCES, Item, Meeting, Remark
 from townvoice.spans import overlap
 
 Label = dict[str, Any]
 Labels = dict[str, list[Label]]  # "items" and "remarks"
 
-SAME_ITEM, SAME_REMARK = 0.25, 0.5  # of the time that either of two covers
-SAME_START = 30  # seconds
+SAME_REMARK = 0.5  # of the time that either of two covers
 
 
 def read_labels(path: Path) -> Labels | None:
@@ -39,11 +39,13 @@ def _item_label(label: Label, positions: tuple[int | None, ...]) -> Label:
     numbers: Label = {"start": float(label["start"]), "end": float(label["end"])}
     for name, kind in {"decided": float, "yes": int, "no": int}.items():
         numbers[name] = None if label.get(name) is None else kind(label[name])
+    if "number" in label:
+        numbers["number"] = str(label["number"] or "")
     outcome = _chosen(label, "outcome", OUTCOMES, "unclear")
     return numbers | {
         # With no time for the decision, nothing says which vote it was.
         "outcome": outcome if outcome == "none" or numbers["decided"] is not None else "unclear",
-        "title": str(label.get("title") or ""),
+        "type": _chosen(label, "type", ITEM_TYPES, "business") if label.get("type") else None,
         "resumes": _chosen(label, "resumes", positions, None),
     }
 
@@ -74,7 +76,7 @@ def shared(found: Item | Remark, label: Label) -> float:
     return overlap((start, end), (label["start"], label["end"])) / (union or 1)
 
 
-def corrected(meeting: Meeting, labels: Labels, *, titles: bool = True) -> Meeting:
+def corrected(meeting: Meeting, labels: Labels) -> Meeting:
     """Return a recapped meeting as an editor who knew the labels would have checked it.
 
     Its items and remarks stay where they were found, so the judges learn how far to trust those too.
@@ -89,9 +91,7 @@ def corrected(meeting: Meeting, labels: Labels, *, titles: bool = True) -> Meeti
             (shared(item, label), matter) for label, matter in zip(labels["items"], matters, strict=True)
         )
         first = first_parts.setdefault(matter, at) if share >= SAME_ITEM else at
-        items.append(
-            replace(_corrected_item(item, labels["items"], titles), resumes=None if first == at else first)
-        )
+        items.append(replace(_corrected_item(item, labels["items"]), resumes=None if first == at else first))
     remarks = []
     for remark in meeting.remarks:
         label = next((each for each in labels["remarks"] if shared(remark, each) >= SAME_REMARK), None)
@@ -104,7 +104,7 @@ def corrected(meeting: Meeting, labels: Labels, *, titles: bool = True) -> Meeti
     return replace(meeting, items=tuple(items), remarks=tuple(remarks))
 
 
-def _corrected_item(item: Item, labels: list[Label], titles: bool) -> Item:
+def _corrected_item(item: Item, labels: list[Label]) -> Item:
     same = sorted(
         (label for label in labels if shared(item, label) >= SAME_ITEM),
         key=lambda label: -shared(item, label),
@@ -119,7 +119,7 @@ def _corrected_item(item: Item, labels: list[Label], titles: bool) -> Item:
     if not inside and any(label["outcome"] == "unclear" for label in same):
         result["outcome"] = "unclear"
     checked = {"outcome", "count"}
-    if titles and same and same[0]["title"] and abs(same[0]["start"] - item.start) <= SAME_START:
-        result["title"] = same[0]["title"]
-        checked.add("title")
+    if "number" in (closest := max(labels, key=lambda label: shared(item, label))):
+        result["number"] = closest["number"]
+        checked.add("number")
     return replace(item, **result, checked=frozenset(checked))

@@ -1,6 +1,5 @@
 """The things that show where items begin and end: votes, item numbers and the chair's turns of phrase."""
 
-import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from math import nan
@@ -8,7 +7,7 @@ from math import nan
 import numpy as np
 
 from townvoice.agenda.model import Features
-from townvoice.agenda.numerals import BARE, FILED, LISTED, number_key, numbers_said
+from townvoice.agenda.numerals import BARE, FILED, LISTED, follows, number_key, numbers_said
 from townvoice.agenda.talk import Talk, phrase
 from townvoice.agenda.votes import votes_in
 from townvoice.meeting import Item
@@ -47,7 +46,7 @@ class Landmarks:
             "next number": [
                 word
                 for at, (word, number) in enumerate(listed)
-                if any(_follows(number, each) for each in before[max(at - 2, 0) : at + 1])
+                if any(follows(number, each) for each in before[max(at - 2, 0) : at + 1])
             ],
             "file number": [said.start for passage in passages for _, said in numbers_said(passage, FILED)],
             "turning": [said.start for passage in passages for said in passage.find(TURNING)],
@@ -75,10 +74,3 @@ class Landmarks:
             features[f"{name}s since cut"] = at - bisect_left(self.positions[name], first)
             features[f"{name}s to cut"] = bisect_left(self.positions[name], stop) - at
         return features
-
-
-def _follows(number: str, earlier: str) -> bool:
-    """Whether a number is the next after another, as "7 b" is after "7 a"."""
-    head, last = re.split(r" ?(?=\S*$)", earlier, maxsplit=1)
-    following = str(int(last) + 1) if last.isdecimal() and len(last) < 9 else last and chr(ord(last[-1]) + 1)
-    return bool(following) and number == f"{head} {following}".strip()

@@ -68,19 +68,32 @@ def link_features(
     citing = np.array([[bool(number) and number in own for number in numbers] for own in cited]) * eligible
     alike["fellows citing"] = weights @ citing / (weights.sum(1, keepdims=True) + 0.01)
     speakers = Counter(homes)
+    # Those who speak one after another were invited to speak on the same thing, or on anything at all.
+    in_turn = np.equal.outer(homes, homes) * 0.8 ** np.abs(np.subtract.outer(*[range(len(homes))] * 2))
+    in_turn /= in_turn.sum(axis=1, keepdims=True)
+    alike["neighbours' talk"] = in_turn @ (alike["talk"] + alike["opening"])
+    on_item = np.array([talk.mean("on_item", span) for span in spans])
+    about_neighbours = {
+        "sounds on an item, with neighbours": in_turn @ on_item,
+        "sounds on an item, with fellows": weights @ on_item / (weights.sum(axis=1) + 0.01),
+        "neighbours' likeness": in_turn @ (in_turn * subjects.to_remarks).sum(axis=1),
+        "general comment around": in_turn @ [talk.mean("comment", span) for span in spans],
+        "business around": in_turn @ [talk.mean("business", span) for span in spans],
+    }
     described = []
     for at, (remark, span, home) in enumerate(zip(remarks, spans, homes, strict=True)):
         ties = alike["talk"][at] + alike["opening"][at] + citing[at] + heard_in[at]
         about_remark = {
             "hearing": remark.kind == "hearing",
             "remark length": log1p(len(span)),
-            "sounds on an item": talk.mean("on_item", span),
+            "sounds on an item": on_item[at],
             "opens on an item": talk.mean("on_item", span[:60]),
             "cites a number": len(cited[at]),
             "closest fellow": subjects.to_remarks[at].max(),
             "speakers at home": speakers[home],
             "items": eligible.sum(),
         } | {f"heard in {each}": items[home].type == each for each in ITEM_TYPES}
+        about_remark |= {name: values[at] for name, values in about_neighbours.items()}
         described.append(
             {
                 int(other): about_remark

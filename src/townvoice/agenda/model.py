@@ -17,7 +17,8 @@ FILE = "recap.npz"
 FORMAT = 1
 BUNDLED = Path(__file__).with_name(FILE)
 
-Features = dict[str, float]
+Features = dict[str, float]  # what describes one thing
+Columns = dict[str, NDArray[np.float64]]  # what describes many, with a value for each in every column
 
 
 def table(rows: Sequence[Features], names: Sequence[str]) -> NDArray[np.float32]:
@@ -36,6 +37,11 @@ class Judge:
     def chances(self, rows: Sequence[Features]) -> NDArray[np.float64]:
         """Return the probability of a yes for each row."""
         return np.asarray(1 / (1 + np.exp(-self.forest.predict(table(rows, self.features)))))
+
+    def log_odds(self, columns: Columns) -> NDArray[np.float64]:
+        """Return the log odds of a yes for each thing that the columns describe."""
+        unknown = np.full(len(next(iter(columns.values()))), np.nan)
+        return self.forest.predict(np.array([columns.get(name, unknown) for name in self.features]).T)
 
 
 @dataclass(frozen=True)
@@ -65,9 +71,12 @@ class RecapModel:
 
 
 def load_model(folder: Path | str | None = None) -> RecapModel:
-    """Return the recap model in a folder, or the bundled one if no folder is given or it holds none."""
+    """Return the recap model in a folder, or the bundled one if no folder is given or it holds none.
+
+    The bundled model answers any question that was not yet asked when the folder's was trained.
+    """
     if folder is not None and (Path(folder) / FILE).exists():
-        return _read(Path(folder) / FILE)
+        return RecapModel({**_bundled().judges, **_read(Path(folder) / FILE).judges})
     return _bundled()
 
 

@@ -29,6 +29,7 @@ FILED = phrase(
 )
 NO_PREFIX = re.compile(r"(?:an|as|at|by|if|in|is|it|my|of|on|or|so|to|up|we) ")  # as "CA" is in "CA 8"
 BARE = phrase(r"(?P<number>\d{1,2}(?:\.\d{1,2}){1,2}|\d{1,2}-?[a-h])")
+WORDINGS = (LISTED, BARE, FILED)  # the clearest first
 
 
 def value_of(spoken: str) -> int:
@@ -59,8 +60,15 @@ def numbers_said(passage: Passage, pattern: re.Pattern[str] = LISTED) -> list[tu
 def item_number(talk: Talk, words: range) -> str | None:
     """Return the number under which an item is announced, or None if none is said as it opens."""
     opening = talk.official(words[:OPENING])
-    for pattern in (LISTED, BARE, FILED):
+    for pattern in WORDINGS:
         for number, said in numbers_said(opening, pattern):
             if talk.highest("item_number", said) > LEAST_NUMBER:
                 return number
     return None
+
+
+def follows(number: str, earlier: str) -> bool:
+    """Whether a number is the next after another, as "7 b" is after "7 a"."""
+    head, last = re.split(r" ?(?=\S*$)", earlier, maxsplit=1)
+    following = str(int(last) + 1) if last.isdecimal() and len(last) < 9 else last and chr(ord(last[-1]) + 1)
+    return bool(following) and number == f"{head} {following}".strip()

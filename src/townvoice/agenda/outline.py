@@ -1,4 +1,4 @@
-"""A meeting's items with their starts, types, numbers and titles, from the talk, the agenda and the pins."""
+"""A meeting's items with their starts, types and entries, from the talk, the agenda and the pins."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -25,16 +25,12 @@ class Outline:
 
 
 def outline(talk: Talk, items: Sequence[Item], agenda: Agenda | None, pins: Sequence[ItemPin]) -> Outline:
-    """Cut the talk into numbered items, given those that the models found."""
+    """Cut the talk into items, given those that the models found."""
     aligner = Aligner(talk, agenda) if agenda and agenda.entries else None
     marks = _marks(aligner) if aligner else {}
     starts = _starts_by_agenda(aligner, items, marks) if aligner else {item.words.start for item in items}
     items = [
-        replace(
-            item,
-            type=settled_in(item.words, pins).get("type", item.type),
-            number=item_number(talk, item.words) if item.type != "procedure" else None,
-        )
+        replace(item, type=settled_in(item.words, pins).get("type", item.type))
         for item in cut_at(talk, moved(starts, start_pins(pins)), items)
     ]
     entries = {}
@@ -47,7 +43,7 @@ def outline(talk: Talk, items: Sequence[Item], agenda: Agenda | None, pins: Sequ
         items = _at_portal_times(
             items, {at: entries[at] for at, item in enumerate(items) if item.words.start in marks}
         )
-    return Outline(_with_resumed(talk, items, entries), entries)
+    return Outline(items, entries)
 
 
 def _marks(aligner: Aligner) -> dict[int, int]:
@@ -84,8 +80,11 @@ def _at_portal_times(items: list[Item], timed: Mapping[int, AgendaEntry]) -> lis
     return [replace(item, start=start, end=end) for item, start, end in zip(items, starts, ends, strict=True)]
 
 
-def _with_resumed(talk: Talk, items: Sequence[Item], entries: Mapping[int, AgendaEntry]) -> list[Item]:
-    """Point each item to an earlier one that has the same entry, or the same number and subject."""
+def with_resumed(talk: Talk, items: Sequence[Item], entries: Mapping[int, AgendaEntry]) -> list[Item]:
+    """Point each item to an earlier one that has the same entry, or the same number and subject.
+
+    A consent agenda that is taken up again, after the matters that were pulled from it, resumes too.
+    """
     counts = [terms(talk.plain[item.words.start : item.words.stop]) for item in items]
     rarity = Rarity(counts)
     firsts: dict[AgendaEntry | str, int] = {}
@@ -96,5 +95,7 @@ def _with_resumed(talk: Talk, items: Sequence[Item], entries: Mapping[int, Agend
         if first != at and at not in entries:
             alike = likeness(rarity.subject(counts[first]), rarity.subject(counts[at])) >= SAME_MATTER
             first = first if alike else at
+        if item.type == "consent":
+            first = firsts.setdefault("consent agenda", at)
         found.append(replace(item, resumes=None if first == at else first))
     return found

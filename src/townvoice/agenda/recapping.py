@@ -4,14 +4,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from townvoice.agenda import genai
+from townvoice.agenda.cutting import StartChances, recut
 from townvoice.agenda.decisions import decided
 from townvoice.agenda.entries import Agenda
 from townvoice.agenda.links import Subjects, linked_items
 from townvoice.agenda.model import RecapModel, load_model
-from townvoice.agenda.outline import outline
-from townvoice.agenda.pins import ItemPin, Pin, RemarkPin, settled_in, settled_item
+from townvoice.agenda.numbering import numbered
+from townvoice.agenda.outline import outline, with_resumed
+from townvoice.agenda.pins import ItemPin, Pin, RemarkPin, settled_in, settled_item, start_pins
 from townvoice.agenda.sides import with_side, with_sides
-from townvoice.agenda.starts import recut
 from townvoice.agenda.talk import Talk
 from townvoice.agenda.titles import titled
 from townvoice.errors import naming
@@ -39,8 +40,11 @@ def recap_meeting(
     item_pins = [pin for pin in pins if isinstance(pin, ItemPin)]
     remark_pins = [pin for pin in pins if isinstance(pin, RemarkPin)]
 
-    found = outline(talk, recut(talk, meeting.items, model), agenda, item_pins)
-    items = titled(talk, decided(talk, found.items, model), model)
+    starts = StartChances.judged(talk, meeting.items, model)
+    found = outline(talk, recut(talk, meeting.items, starts, model), agenda, item_pins)
+    starts = starts.knowing([*(found.items[at].words for at in found.entries), *start_pins(item_pins)])
+    items = numbered(talk, titled(talk, decided(talk, found.items, starts, model), model), model)
+    items = with_resumed(talk, items, found.entries)
     for at, entry in found.entries.items():
         items[at] = replace(
             items[at], title=entry.title, title_words=None, number=entry.number or items[at].number

@@ -16,6 +16,10 @@ from townvoice.meeting import Item, Remark, Stance
 
 SIDES: tuple[Stance, ...] = ("for", "against", "mixed")
 JUDGE_OF = {"for": "side", "against": "side", "mixed": "mixed"}
+
+# What each kind of phrase adds to the worth of a sentence as evidence, in log odds.
+EVIDENCE = {"direct": 7, "indirect": 5, "aside": 0, "tone": 0.7}
+OWN_WORDS = ("own phrases", "sound of the point")
 LEAST_SIDE = 0.75  # the chance that a side is right, below which it is "unclear"
 
 
@@ -35,6 +39,7 @@ def side_features(
     spans = [talk.span_of(remark) for remark in remarks]
     own = np.tanh([sum(ask.leaning for ask in each) / 1.5 for each in asks])
     heard = np.array([talk.mean("for", span) - talk.mean("against", span) for span in spans])
+    pointed = np.array([_sound_of_point(talk, span) for span in spans])
     # People who make the same arguments about one item are mostly on the same side.
     on = np.array([-1 if remark.item is None else remark.item for remark in remarks])
     weights = ((on[:, None] == on) & ~np.eye(len(on), dtype=bool)) * (subjects.to_remarks + 0.02) ** 2
@@ -45,7 +50,9 @@ def side_features(
         "fellows' phrases": fellows,
         "all phrases": own + 1.5 * fellows + weights @ fellows,
         "own sound": heard,
+        "sound of the point": pointed,
         "fellows' sound": weights @ heard,
+        "all sound": heard + pointed + weights @ (heard + pointed),
     }
     described: list[dict[Stance, Features]] = []
     for at, (remark, span) in enumerate(zip(remarks, spans, strict=True)):
@@ -55,11 +62,13 @@ def side_features(
         leaning = {name: values[at] for name, values in leanings.items()}
         for kind in ("direct", "indirect", "tone"):
             leaning[f"{kind} phrases"] = tanh(sum(ask.leaning for ask in asks[at] if ask.kind == kind))
+        stated = {ask.side for ask in asks[at] if ask.kind == "direct"}
         shared = {
             "reservations": len(passages[at].find(RESERVATION)),
             "both sides": len({ask.side for ask in asks[at] if ask.kind in ("direct", "indirect")}) == 2,
             "sounds mixed": talk.mean("mixed", span),
             "sounds sided": max(talk.mean("for", span), talk.mean("against", span)),
+            "states a side": len(stated) == 1,
             "appeal": mentions_of_appeal(talk, items[remark.item]),
             "remark length": log1p(len(span)),
         }
@@ -71,6 +80,14 @@ def side_features(
             }
         )
     return described
+
+
+def _sound_of_point(talk: Talk, remark: range) -> float:
+    """Return how far the encoder leans towards "for" in those words that make the speaker's point."""
+    point, in_favour, against = (
+        talk.scores[column][remark.start : remark.stop] for column in ("point", "for", "against")
+    )
+    return float(np.average(in_favour - against, weights=np.exp(point)))
 
 
 def with_sides(
@@ -94,7 +111,7 @@ def with_sides(
         # The company that a speaker keeps is not enough: their own words must show the side.
         elif (
             chances[side][at] * link_chances[at] ** 0.5 < LEAST_SIDE
-            or own[side].get("lead in own phrases", 1) <= 0
+            or max(own[side].get(f"lead in {name}", 1) for name in OWN_WORDS) <= 0
         ):
             side = "unclear"
         found.append(with_side(talk, remark, side))
@@ -109,9 +126,9 @@ def with_side(talk: Talk, remark: Remark, side: Stance) -> Remark:
 
     def merit(sentence: range) -> float:
         own = [ask for ask in asks if ask.words[-1] in sentence]
-        said = sum(abs(ask.leaning) * (1 if side in (ask.side, "mixed") else -1) for ask in own)
+        said = sum(EVIDENCE[ask.kind] * (1 if side in (ask.side, "mixed") else -1) for ask in own)
         heard = talk.mean("point", sentence) + talk.mean(side, sentence)
-        return 5 * min(said, 1.25) + heard - 3 * (len(sentence) < 5)
+        return min(said, 8) + heard - 3 * (len(sentence) < 5)
 
     turns = (range(*talk.turn_starts[turn : turn + 2]) for turn in remark.turns)
     best = max((sentence for turn in turns for sentence in talk.sentences_in(turn)), key=merit)

@@ -75,6 +75,7 @@ class Talk:
         self.turn_starts = list(accumulate(map(len, by_turn), initial=0))
         self.words = [word for words in by_turn for word in words]
         self.plain = list(map(plain, self.words))
+        self.remarks = meeting.remarks
         self.names = {plain(word) for remark in meeting.remarks for word in (remark.name or "").split()}
         self.public = [False] * len(self.words)
         for remark in meeting.remarks:

@@ -1,18 +1,24 @@
-"""What the judge of titles reads about each of an item's opening words."""
+"""What the judges of titles read about each of an item's opening words."""
 
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
 from math import log1p
 
 import numpy as np
+from numpy.typing import NDArray
 
-from townvoice.agenda.model import Features
+from townvoice.agenda.model import Columns
 from townvoice.agenda.numerals import VALUES
 from townvoice.agenda.subjects import Rarity, term, terms
-from townvoice.agenda.talk import Talk
+from townvoice.agenda.talk import Talk, plain
 from townvoice.meeting import Item
 from townvoice.words import CALENDAR_WORDS, FUNCTION_WORDS, stem
 
-OPENING = 110  # words of an item in which its title is looked for
+OPENING = 90  # words of an item in which its title is looked for
+AROUND = 5  # words on each side whose classes are counted
+ENCODER_COLUMNS = ("sentence_start", "speaker_change", "item_start", "item_number", "discussed", "point")
 
 
 def stem_set(words: str) -> frozenset[str]:
@@ -47,61 +53,93 @@ WORD_CLASSES = {
         proclamation report update recognition election plat annexation settlement"""
     ),
     "first person": stem_set("i we you i'm we're i'll we'll you're i'd let's i've we've my your me us"),
+    "article": stem_set("a an the our"),
+    "link": stem_set("to for of on regarding is"),
 }
+TRAITS = (*WORD_CLASSES, "digits", "capital", "names a subject", "full stop", "comma")
 
 
-def opening_words(talk: Talk, item: Item) -> list[int]:
-    """Return the positions of the words from which an item's title may be taken."""
-    return talk.official(item.words[: 3 * OPENING]).positions[:OPENING]
+@dataclass(frozen=True)
+class Opening:
+    """The positions of the words from which an item's title may be taken, and what describes each."""
+
+    words: list[int]
+    columns: Columns
 
 
-def word_features(talk: Talk, items: Sequence[Item]) -> list[list[Features]]:
-    """Describe each of the opening words of each item, for the judge of whether it belongs in a title."""
+@lru_cache(maxsize=50_000)
+def _traits(word: str) -> tuple[bool, ...]:
+    """Return which of `TRAITS` a word has."""
+    root = stem(plain(word))
+    classes = (root in words for words in WORD_CLASSES.values())
+    marks = (word[-1] in ".?!", word[-1] in ",;:")
+    return (*classes, any(map(str.isdigit, root)), word[0].isupper(), bool(term(root)), *marks)
+
+
+def openings(talk: Talk, items: Sequence[Item]) -> dict[int, Opening]:
+    """Describe the opening of each item of business and each report, by the item's position."""
     counts = [terms(talk.plain[item.words.start : item.words.stop]) for item in items]
-    openings = [opening_words(talk, item) for item in items]
-    rarity = Rarity(counts)
-    opening_rarity = Rarity([terms(talk.plain[at] for at in opening) for opening in openings])
-    described: list[list[Features]] = []
-    for item, count, opening in zip(items, counts, openings, strict=True):
-        if item.type not in ("business", "report"):
-            described.append([])
-            continue
-        roots = [stem(talk.plain[at]) for at in opening]
-        classes = {
-            name: np.array([root in words for root in roots], float) for name, words in WORD_CLASSES.items()
-        }
-        classes["digits"] = np.array([any(map(str.isdigit, root)) for root in roots], float)
-        classes["capital"] = np.array([talk.words[at][0].isupper() for at in opening], float)
-        classes["names a subject"] = np.array([bool(term(root)) for root in roots], float)
-        columns = {}
-        for name, column in classes.items():
-            sums = np.concatenate([np.zeros(6), np.cumsum(column), np.full(5, column.sum())])
-            columns[name] = column
-            columns[f"after {name}"] = sums[5:-6] - sums[4:-7]
-            columns[f"{name} before"] = sums[5:-6] - sums[:-11]
-            columns[f"{name} ahead"] = sums[11:] - sums[6:-5]
-        seen: set[str] = set()
-        rows = []
-        for place, (at, values) in enumerate(zip(opening, zip(*columns.values(), strict=True), strict=True)):
-            own = term(roots[place])
-            rows.append(
-                dict(zip(columns, values, strict=True))
-                | {
-                    "place": place,
-                    "letters": len(roots[place]),
-                    "uses": count[own],
-                    "share of uses": count[own] / len(item.words),
-                    "rarity": rarity[own],
-                    "rarity in openings": opening_rarity[own],
-                    "said already": own in seen,
-                    "subjects before": len(seen),
-                    "item length": log1p(len(item.words)),
-                    "report": item.type == "report",
-                    "item number near": talk.highest("item_number", range(at - 12, at)),
-                    "item start near": talk.highest("item_start", range(at - 20, at + 1)),
-                    "sounds like a number": talk.highest("item_number", range(at, at + 1)),
-                }
-            )
-            seen.add(own)
-        described.append(rows)
-    return described
+    positions = [talk.official(item.words[: 3 * OPENING]).positions[:OPENING] for item in items]
+    rarities = {
+        "rarity": Rarity(counts),
+        "rarity in openings": Rarity([terms(talk.plain[at] for at in words) for words in positions]),
+    }
+    return {
+        at: Opening(
+            words,
+            _wording(talk, words) | _subjects(talk, words, count, rarities) | _setting(talk, words, item),
+        )
+        for at, (item, words, count) in enumerate(zip(items, positions, counts, strict=True))
+        if words and item.type in ("business", "report")
+    }
+
+
+def _with_neighbours(name: str, column: NDArray[np.float64]) -> Columns:
+    padded = np.concatenate([[np.nan], column, [np.nan]])
+    return {name: column, f"last {name}": padded[:-2], f"next {name}": padded[2:]}
+
+
+def _wording(talk: Talk, words: Sequence[int]) -> Columns:
+    """Describe the kind of each word, of its two neighbours and of the words around it."""
+    traits = np.array([_traits(talk.words[at]) for at in words], float)
+    sums = np.pad(traits, ((AROUND + 1, AROUND), (0, 0))).cumsum(axis=0)
+    before = sums[AROUND : -AROUND - 1] - sums[: len(words)]
+    ahead = sums[-len(words) :] - sums[AROUND + 1 : -AROUND]
+    columns: Columns = {}
+    for at, name in enumerate(TRAITS):
+        columns |= _with_neighbours(name, traits[:, at])
+        columns |= {f"{name} before": before[:, at], f"{name} ahead": ahead[:, at]}
+    return columns
+
+
+def _subjects(talk: Talk, words: Sequence[int], count: Counter[str], rarities: dict[str, Rarity]) -> Columns:
+    """Describe how much the item goes on to use each word, and how little the other items do."""
+    own = [term(talk.plain[at]) for at in words]
+    uses = np.array([count[each] for each in own], float)
+    is_new = np.array([bool(each) and own.index(each) == at for at, each in enumerate(own)], float)
+    columns = _with_neighbours("uses", uses) | {
+        "share of uses": uses / max(count.total(), 1),
+        "new subject": is_new,
+        "subjects before": is_new.cumsum() - is_new,
+    }
+    for name, rarity in rarities.items():
+        columns |= _with_neighbours(name, np.array([rarity[each] for each in own]))
+    return columns
+
+
+def _setting(talk: Talk, words: Sequence[int], item: Item) -> Columns:
+    """Describe each word's place in its sentence and its item, and what the encoder makes of it."""
+    sentences = [talk.sentence_at(at) for at in words]
+    columns: Columns = {
+        "place": np.arange(len(words), dtype=float),
+        "words into sentence": np.subtract(words, [each.start for each in sentences], dtype=float),
+        "words left in sentence": np.subtract([each.stop for each in sentences], words, dtype=float),
+        "item length": np.full(len(words), log1p(len(item.words))),
+        "report": np.full(len(words), float(item.type == "report")),
+    }
+    for name in ENCODER_COLUMNS:
+        columns |= _with_neighbours(f"heard as {name}", talk.scores[name][words].astype(float))
+    for name in ("item_start", "item_number"):
+        earlier = np.subtract.outer(words, np.arange(3 * AROUND)).clip(0)
+        columns[f"{name} lately"] = talk.scores[name][earlier].max(axis=1)
+    return columns

@@ -47,53 +47,49 @@ class Style:
         return "" if seconds is None else f" ({self.moment(seconds)})"
 
 
-def as_markdown(
-    meeting: Meeting,
-    *,
-    heading: str | None = None,
-    link: Link | None = None,
-    people: Sequence[Hashable] | None = None,
-) -> str:
-    """Return the recap in Markdown. `link` gives the address that plays the meeting from a second."""
+@dataclass(frozen=True)
+class Recap:
+    """A masked meeting's recap, ready to be written out.
 
-    def moment(seconds: float) -> str:
-        url = link(seconds) if link else None
-        safe = url and re.sub(r"[\s()<>\\]", lambda mark: f"%{ord(mark[0]):02X}", url)
-        return f"[{timestamp(seconds)}]({safe})" if safe else timestamp(seconds)
+    `link` gives the address that plays the meeting from a second. `people` says who gave each remark, so
+    that one who speaks twice is counted once.
+    """
 
-    style = Style(lambda text: MARKDOWN_MARKS.sub(r"\\\g<0>", " ".join(text.split())), "**", moment)
-    blocks = [f"# {style.words(heading or meeting.name)}", _summary(meeting), f"*{NOTICE}*"]
-    for title, lines in _chapters(meeting, style, people):
-        blocks += [f"## {title}", "\n".join(f"- {line}" for line in lines)]
-    return "\n\n".join(filter(None, blocks)) + "\n"
+    meeting: Meeting
+    heading: str | None = None
+    link: Link | None = None
+    people: Sequence[Hashable] | None = None
+
+    def as_markdown(self) -> str:
+        """Return the recap in Markdown, with each time as a link."""
+
+        def moment(seconds: float) -> str:
+            url = self.link(seconds) if self.link else None
+            safe = url and re.sub(r"[\s()<>\\]", lambda mark: f"%{ord(mark[0]):02X}", url)
+            return f"[{timestamp(seconds)}]({safe})" if safe else timestamp(seconds)
+
+        style = Style(lambda text: MARKDOWN_MARKS.sub(r"\\\g<0>", " ".join(text.split())), "**", moment)
+        heading = style.words(self.heading or self.meeting.name)
+        blocks = [f"# {heading}", _summary(self.meeting), f"*{NOTICE}*"]
+        for title, lines in _chapters(self.meeting, style, self.people):
+            blocks += [f"## {title}", "\n".join(f"- {line}" for line in lines)]
+        return "\n\n".join(filter(None, blocks)) + "\n"
+
+    def as_text(self) -> str:
+        """Return the same content as plain text."""
+
+        def moment(seconds: float) -> str:
+            return " ".join(filter(None, [timestamp(seconds), self.link and self.link(seconds)]))
+
+        blocks = [f"{self.heading or self.meeting.name}\n{_wrapped(_summary(self.meeting))}"]
+        for title, lines in _chapters(self.meeting, Style(str, "", moment), self.people):
+            blocks.append("\n".join([_wrapped(title), *(_wrapped(line, "  ") for line in lines)]))
+        return "\n\n".join([*blocks, _wrapped(NOTICE)]) + "\n"
 
 
-def as_text(
-    meeting: Meeting,
-    *,
-    heading: str | None = None,
-    link: Link | None = None,
-    people: Sequence[Hashable] | None = None,
-) -> str:
-    """Return the recap as plain text, with the same content as `as_markdown`."""
-
-    def moment(seconds: float) -> str:
-        return " ".join(filter(None, [timestamp(seconds), link and link(seconds)]))
-
-    def wrapped(line: str, first: str = "", rest: str = "") -> str:
-        return textwrap.fill(
-            line,
-            WIDTH,
-            initial_indent=first,
-            subsequent_indent=rest,
-            break_on_hyphens=False,
-            break_long_words=False,
-        )
-
-    blocks = [f"{heading or meeting.name}\n{wrapped(_summary(meeting))}"]
-    for title, lines in _chapters(meeting, Style(str, "", moment), people):
-        blocks.append("\n".join([wrapped(title), *(wrapped(line, "  ", "    ") for line in lines)]))
-    return "\n\n".join([*blocks, wrapped(NOTICE)]) + "\n"
+def _wrapped(line: str, indent: str = "") -> str:
+    wrapper = textwrap.TextWrapper(WIDTH, indent, 2 * indent, break_on_hyphens=False, break_long_words=False)
+    return wrapper.fill(line)
 
 
 def _counted(number: int, noun: str, plural: str = "") -> str:

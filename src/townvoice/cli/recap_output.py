@@ -44,9 +44,9 @@ def written(
     from townvoice import agenda
     from townvoice.sources.playback import play_link, without_password
 
-    write = agenda.as_markdown if format is RecapFormat.md else agenda.as_text
     to_second = partial(play_link, without_password(link)) if link else None
-    return write(meeting, heading=heading, link=to_second, people=people)
+    recap = agenda.Recap(meeting, heading, to_second, people)
+    return recap.as_markdown() if format is RecapFormat.md else recap.as_text()
 
 
 def recap_row(meeting: Meeting, people: Sequence[Hashable] | None = None) -> Row:

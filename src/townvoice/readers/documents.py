@@ -22,6 +22,7 @@ from townvoice.readers.limits import (
 )
 from townvoice.readers.source import tidy
 from townvoice.readers.tables import MissingColumnError, Row, keyed_rows
+from townvoice.readers.word_lists import ListNumbers
 
 MAX_ROWS, MAX_COLUMNS = 1_048_576, 64
 # python-docx's own `.text` leaves out tracked insertions and content controls.
@@ -64,19 +65,26 @@ def _unpacked_within_limit(data: bytes) -> io.BytesIO:
     return io.BytesIO(data)
 
 
-def docx_text(data: bytes) -> str:
-    """A paragraph to a line, and a table's row to a line with tabs between its cells."""
+def docx_text(data: bytes, *, list_numbers: bool = False) -> str:
+    """A paragraph to a line, and a table's row to a line with tabs between its cells.
+
+    With `list_numbers`, a paragraph of an automatic list begins with its number, as Word shows it.
+    """
     import docx
 
     def said(paragraph: Any) -> str:
-        return "".join(run.text for run in paragraph.xpath(SHOWN_RUNS))
+        number = lists.next_number(paragraph) if lists else ""
+        return f"{number}\t" * bool(number) + "".join(run.text for run in paragraph.xpath(SHOWN_RUNS))
 
     def cell_text(cell: Any) -> str:
         merged = min(int(cell.grid_span), MAX_COLUMNS) - 1
         return " ".join(" ".join(map(said, cell.xpath(".//w:p"))).split()) + "\t" * merged
 
     with _opening("Word"):
-        body = docx.Document(_unpacked_within_limit(data)).element.body
+        document = docx.Document(_unpacked_within_limit(data))
+        body, lists = document.element.body, None
+        if list_numbers and any(each.reltype.endswith("/numbering") for each in document.part.rels.values()):
+            lists = ListNumbers(document.part.numbering_part.element, document.styles.element)
         check_count(len(body), MAX_SEGMENTS, "paragraphs")
         lines = [
             "\t".join(map(cell_text, block.tc_lst)) if block.tag.endswith("}tr") else said(block) + "\n"

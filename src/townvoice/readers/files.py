@@ -1,7 +1,8 @@
 """From a path to meetings: read it, clean it, and refuse what holds no speech."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import replace
+from functools import partial
 from os import PathLike
 from pathlib import Path
 
@@ -20,6 +21,10 @@ from townvoice.readers.tables import Row, delimited_rows
 from townvoice.readers.times import fill_times
 
 PROSE = ("txt", "md", "docx", "pdf")
+DOCUMENT_TEXT: dict[str, Callable[[bytes], str]] = {
+    "pdf": pdf_text,
+    "docx": partial(docx_text, list_numbers=True),
+}
 TRANSCRIBE = "Look for another transcript, or run `townvoice transcribe` on the recording."
 
 
@@ -66,7 +71,7 @@ def _document(path: str | PathLike[str]) -> tuple[list[str], str]:
     with naming(path):
         source = load(Path(path))
         origin = format_of(source, Path(path).suffix)
-        unpack = {"pdf": pdf_text, "docx": docx_text}.get(origin)
+        unpack = DOCUMENT_TEXT.get(origin)
         lines = body_lines(unpack(source.data) if unpack else source.text, keep_numbers=True)
         if not any(map(str.strip, lines)):
             raise TownVoiceError("the document is empty: there are no words in it.")

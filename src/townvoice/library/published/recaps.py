@@ -9,7 +9,7 @@ from townvoice.library.published.view import View
 
 
 def recapped(view: View) -> plain.Meeting:
-    """Return the meeting with its published items and remarks, for `agenda.as_markdown` and its kin.
+    """Return the meeting with its published items and remarks, for `agenda.Recap` to write out.
 
     Its turns serve only to give each word its time, and so their letters are blanked.
     """
