@@ -20,7 +20,7 @@ from townvoice.readers import read
 from townvoice.remarks import find_remarks
 from training import fictional
 from training.folds import FOLDS, fold_of, folder_of, held_out
-from training.recap_labels import as_labelled, labels_of
+from training.recap_labels import as_labelled, labels_of, untitled
 from training.recap_titles import title_spans
 
 
@@ -49,7 +49,11 @@ def build(tables: Sequence[Path]) -> dict[int | None, RecapModel]:
     found, first_round, second_round = {}, defaultdict(list), defaultdict(list)
     for table in tables:
         with held_out(fold := fold_of(table.stem)):
-            found[table], labels, labelled = find_remarks(read(table)), labels_of(table), as_labelled(table)
+            found[table], labels, labelled = (
+                find_remarks(read(table)),
+                untitled(labels_of(table)),
+                as_labelled(table),
+            )
             first_round[fold] += [*cutting_examples(found[table], labels), *title_examples(labelled)]
             # A number is judged by its place beside the title, which only the found items have.
             perfect = examples(corrected(labelled, labels))
@@ -57,7 +61,7 @@ def build(tables: Sequence[Path]) -> dict[int | None, RecapModel]:
     first_models = fit_in_folds(first_round)
     for table, meeting in found.items():
         with held_out(fold := fold_of(table.stem)):
-            second_round[fold] += describing_examples(meeting, labels_of(table), first_models[fold])
+            second_round[fold] += describing_examples(meeting, untitled(labels_of(table)), first_models[fold])
     return {
         fold: RecapModel({**first_models[fold].judges, **model.judges})
         for fold, model in fit_in_folds(second_round).items()

@@ -14,6 +14,11 @@ def labels_of(table: Path) -> dict:
     return json.loads(table.with_name(table.name + ".labels.json").read_text(encoding="utf-8"))
 
 
+def untitled(labels: dict) -> dict:
+    """Return the labels without their titles, which are paraphrases: `recap_titles` has better ones."""
+    return labels | {"items": [label | {"title": ""} for label in labels["items"]]}
+
+
 def as_labelled(table: Path) -> Meeting:
     """Return a meeting whose items and remarks lie exactly where its labels put them."""
     meeting, labels = read(table), labels_of(table)

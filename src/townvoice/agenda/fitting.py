@@ -12,9 +12,10 @@ from townvoice.agenda.model import Features, Judge, RecapModel, table
 from townvoice.agenda.numbering import number_features
 from townvoice.agenda.numerals import number_key
 from townvoice.agenda.sides import JUDGE_OF, side_features
-from townvoice.agenda.talk import Passage, Talk
+from townvoice.agenda.subjects import term, terms
+from townvoice.agenda.talk import Talk
 from townvoice.agenda.title_features import openings
-from townvoice.agenda.titles import TITLE_JUDGES
+from townvoice.agenda.titles import LONGEST, TITLE_JUDGES
 from townvoice.meeting import Meeting
 from townvoice.trees import Forest
 
@@ -125,18 +126,30 @@ def _decision_examples(talk: Talk, meeting: Meeting) -> Iterator[Example]:
 
 
 def _title_examples(talk: Talk, meeting: Meeting) -> Iterator[Example]:
-    """Only a title that was said as the item opened can teach which words to take, and so can having none."""
+    """A title that was not said as its item opened teaches nothing, but having no title does."""
     if not any("title" in item.checked for item in meeting.items):
         return
     for at, opening in openings(talk, meeting.items).items():
         item = meeting.items[at]
-        title = item.title_words or Passage(talk, opening.words).place_of(item.title or "") or range(0)
+        title = item.title_words or _as_said(talk, opening.words, item.title or "")
         held = [word for word in opening.words if word in title]
         if "title" in item.checked and (held or not item.title):
             for word, values in zip(opening.words, zip(*opening.columns.values(), strict=True), strict=True):
                 row = dict(zip(opening.columns, values, strict=True))
                 answers = (word in held[:1], word in held, word in held[-1:])
                 yield from zip(TITLE_JUDGES, repeat(row), answers)
+
+
+def _as_said(talk: Talk, opening: Sequence[int], title: str) -> range:
+    """Return the shortest run of an item's opening that has the most terms of a written title."""
+    wanted = terms(title.lower().split())
+    said = [word for word in opening if term(talk.plain[word]) in wanted]
+    runs = (range(first, last + 1) for first in said for last in said if 0 <= last - first < LONGEST)
+    return max(
+        runs,
+        key=lambda run: (len(terms(talk.plain[run.start : run.stop]).keys() & wanted), -len(run)),
+        default=range(0),
+    )
 
 
 def _number_examples(talk: Talk, meeting: Meeting) -> Iterator[Example]:

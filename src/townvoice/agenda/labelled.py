@@ -14,6 +14,7 @@ Label = dict[str, Any]
 Labels = dict[str, list[Label]]  # "items" and "remarks"
 
 SAME_REMARK = 0.5  # of the time that either of two covers
+SAME_START = 30  # seconds
 
 
 def read_labels(path: Path) -> Labels | None:
@@ -45,6 +46,7 @@ def _item_label(label: Label, positions: tuple[int | None, ...]) -> Label:
     return numbers | {
         # With no time for the decision, nothing says which vote it was.
         "outcome": outcome if outcome == "none" or numbers["decided"] is not None else "unclear",
+        "title": str(label.get("title") or ""),
         "type": _chosen(label, "type", ITEM_TYPES, "business") if label.get("type") else None,
         "resumes": _chosen(label, "resumes", positions, None),
     }
@@ -119,6 +121,9 @@ def _corrected_item(item: Item, labels: list[Label]) -> Item:
     if not inside and any(label["outcome"] == "unclear" for label in same):
         result["outcome"] = "unclear"
     checked = {"outcome", "count"}
+    if same and same[0]["title"] and abs(same[0]["start"] - item.start) <= SAME_START:
+        result |= {"title": same[0]["title"], "title_words": None}
+        checked.add("title")
     if "number" in (closest := max(labels, key=lambda label: shared(item, label))):
         result["number"] = closest["number"]
         checked.add("number")
