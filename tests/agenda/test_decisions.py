@@ -106,7 +106,8 @@ def test_the_decision_is_the_vote_on_the_permit_and_not_the_one_that_closes_the_
         "A kennel does not belong so close to these homes, and the noise study did not persuade me.",
         f"I move to deny the permit. {VOTE} The motion carries 3-2.",
     )
-    assert (item.outcome, item.yes, item.no, item.evidence) == ("denied", 3, 2, "The motion carries 3-2.")
+    assert (item.outcome, item.yes, item.no) == ("denied", 3, 2)
+    assert item.evidence == f"I move to deny the permit. {VOTE} The motion carries 3-2."
     assert item.end - 3 < item.decided < item.end
 
 

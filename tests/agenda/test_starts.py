@@ -5,7 +5,7 @@ from tests.agenda.factories import CARRIED, KENNEL, POOL, council
 from townvoice.agenda import recap_meeting
 from townvoice.agenda.cutting import StartChances
 from townvoice.agenda.joining import joined
-from townvoice.agenda.outline import with_resumed
+from townvoice.agenda.resuming import with_resumed
 from townvoice.agenda.talk import Talk
 
 
@@ -44,3 +44,8 @@ def test_a_vote_is_doubted_if_its_item_may_have_begun_just_before_it():
     # An item from word 500 is still much the same one, but an item from word 1000 is another.
     assert starts.of_same_item(item, 1090, 2000) == pytest.approx(0.75)
     assert starts.knowing([item]).of_same_item(item, 1090, 2000) == 1
+
+
+def test_a_vote_resumes_its_hearing_across_another_item():
+    meeting = council(("business", KENNEL), ("business", POOL, CARRIED), ("business", KENNEL, CARRIED))
+    assert [item.resumes for item in with_resumed(Talk(meeting), meeting.items, {})] == [None] * 3 + [1, None]

@@ -17,7 +17,8 @@ def test_markdown_gives_the_decision_the_tally_and_links_to_the_second(recapped)
         recapped, "June 9", lambda seconds: f"https://v.example/a b#t={int(seconds)}"
     ).as_markdown()
     assert written.startswith("# June 9\n\n5 items: 1 approved, 1 denied. 3 remarks from the public.")
-    assert "- **Denied, vote 4–1**. “The motion carries 4-1.” ([0:" in written
+    assert "- **Denied, vote 4–1**. “" in written
+    assert "I move to deny the permit. " in written and "The motion carries 4-1.” ([0:" in written
     assert f"(https://v.example/a%20b#t={int(recapped.items[3].decided)}))" in written
     assert "- 2 people spoke: 1 for, 1 against.\n- For, Odile Farrow: “" in written
     assert "Made by machine" in written and "(checked)" not in written

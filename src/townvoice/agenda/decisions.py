@@ -20,7 +20,8 @@ MOST_DOUBT = 0.15  # the chance of a denial or postponement, above which nothing
 PLAIN = 0.8  # how far a result that is plainly said outweighs the judge
 LEAST_COUNT = 0.8
 CLEAR_VOTE = 0.75  # the chance that a vote decided the item, above which a doubtful outcome is "unclear"
-LONGEST_EVIDENCE = 40  # words
+LONGEST_EVIDENCE = 40  # words, unless the motion is quoted
+NEAR_MOTION = 70  # words
 
 
 @dataclass(frozen=True)
@@ -107,14 +108,20 @@ def _decided(talk: Talk, item: Item, best: Candidate, decides: float, model: Rec
 
 
 def _evidence(talk: Talk, candidate: Candidate, count: Count | None, item: range) -> range:
-    """Return the sentence that announces the result, with the count if it is near, or else the vote's end."""
+    """Return the sentence that announces the result, or else the vote's end, with the count if it is near.
+
+    "The motion carries" does not show a denial or a postponement, so such a motion is quoted too.
+    """
     vote = candidate.vote
     parts = [
         vote.result if vote.cues.keys() & {"carried", "failed", "denied", "put_off"} else vote.words[-25:]
     ]
     if count and count.form != ROLL_CALL:
         parts.append(count.words)
+    motion = candidate.reading.motion
+    if motion and motion.purpose in ("deny", "postpone") and parts[0].stop - motion.words.start < NEAR_MOTION:
+        parts.append(motion.words)
     first, last = min(part.start for part in parts), max(part.stop for part in parts) - 1
-    spare = max(LONGEST_EVIDENCE - (last - first), 0) // 2
+    spare = max(LONGEST_EVIDENCE - (last - first), 12) // 2
     start = max(talk.sentence_at(first).start, first - spare, item.start)
-    return range(start, max(min(talk.sentence_at(last).stop, last + spare, item.stop), last + 1))
+    return range(start, max(min(talk.sentence_at(last).stop, last + spare), last + 1))

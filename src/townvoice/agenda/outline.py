@@ -6,14 +6,12 @@ from dataclasses import dataclass, replace
 from townvoice.agenda.aligning import Aligner
 from townvoice.agenda.chapters import NEAR, cut_at, moved
 from townvoice.agenda.entries import Agenda, AgendaEntry
-from townvoice.agenda.numerals import item_number, number_key
+from townvoice.agenda.numerals import item_number
 from townvoice.agenda.pins import ItemPin, settled_in, start_pins
-from townvoice.agenda.subjects import Rarity, likeness, terms
 from townvoice.agenda.talk import Talk
 from townvoice.meeting import Item
 
 NEAR_A_MARK = 150  # words; a clerk sets a portal's mark up to a minute from where the item begins
-SAME_MATTER = 0.2  # how alike the talk of two items with one number must be for them to be one matter
 
 
 @dataclass(frozen=True)
@@ -78,24 +76,3 @@ def _at_portal_times(items: list[Item], timed: Mapping[int, AgendaEntry]) -> lis
     starts = [timed[at].start if at and at in timed else item.start for at, item in enumerate(items)]
     ends = [*starts[1:], items[-1].end]
     return [replace(item, start=start, end=end) for item, start, end in zip(items, starts, ends, strict=True)]
-
-
-def with_resumed(talk: Talk, items: Sequence[Item], entries: Mapping[int, AgendaEntry]) -> list[Item]:
-    """Point each item to an earlier one that has the same entry, or the same number and subject.
-
-    A consent agenda that is taken up again, after the matters that were pulled from it, resumes too.
-    """
-    counts = [terms(talk.plain[item.words.start : item.words.stop]) for item in items]
-    rarity = Rarity(counts)
-    firsts: dict[AgendaEntry | str, int] = {}
-    found = []
-    for at, item in enumerate(items):
-        key = entries.get(at) or number_key(item.number or "")
-        first = firsts.setdefault(key, at) if key and item.type == "business" else at
-        if first != at and at not in entries:
-            alike = likeness(rarity.subject(counts[first]), rarity.subject(counts[at])) >= SAME_MATTER
-            first = first if alike else at
-        if item.type == "consent":
-            first = firsts.setdefault("consent agenda", at)
-        found.append(replace(item, resumes=None if first == at else first))
-    return found

@@ -10,8 +10,9 @@ from townvoice.agenda.entries import Agenda
 from townvoice.agenda.links import Subjects, linked_items
 from townvoice.agenda.model import RecapModel, load_model
 from townvoice.agenda.numbering import numbered
-from townvoice.agenda.outline import outline, with_resumed
+from townvoice.agenda.outline import outline
 from townvoice.agenda.pins import ItemPin, Pin, RemarkPin, settled_in, settled_item, start_pins
+from townvoice.agenda.resuming import with_resumed
 from townvoice.agenda.sides import with_side, with_sides
 from townvoice.agenda.talk import Talk
 from townvoice.agenda.titles import titled
