@@ -8,8 +8,7 @@ from townvoice.spans import TimeSpan, merge
 from townvoice.speech.audio import RATE, Audio, Samples
 
 PADDING = 0.2  # kept on both sides of speech, so a long pause shrinks to twice this
-HEADROOM = 0.5  # Whisper leaves out a last sentence that runs into the end of its window
-CAPACITY = 30 - HEADROOM
+CAPACITY = 28.0  # seconds; Whisper leaves out a last sentence that comes nearer to the end of its 30
 LONGEST_PIECE = 14.0
 SHORTEST_CUT = 1.0
 BREATH = 0.15  # how loud a pause may be, next to the speech around it

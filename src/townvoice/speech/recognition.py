@@ -12,7 +12,7 @@ from townvoice.spans import TimeSpan, length
 from townvoice.speech.audio import Audio
 from townvoice.speech.journal import Journal
 from townvoice.speech.options import Progress
-from townvoice.speech.packing import HEADROOM, PADDING, pack
+from townvoice.speech.packing import CAPACITY, PADDING, pack
 from townvoice.speech.whisper import CONTEXT, Whisper, Word
 
 LONGEST_SILENT = 1.5  # seconds of speech that may pass without a new word
@@ -24,6 +24,11 @@ ALONE = 3.0  # seconds from which a doubtful piece gets a window to itself; in c
 class Effort(NamedTuple):
     beam: int
     context: int  # seconds
+
+    @property
+    def capacity(self) -> float:
+        """The seconds of speech that fit a window, leaving a little silence at its end."""
+        return min(self.context - 0.5, CAPACITY)
 
 
 FIRST = Effort(1, CONTEXT)  # greedy search is as good as a beam wherever it skips nothing
@@ -46,12 +51,10 @@ class Recognizer:
     ) -> dict[TimeSpan, list[Word]]:
         """The best words found for each piece, or each part of one. A draft takes less trouble."""
         first, second = (FIRST_OF_DRAFT, SECOND_OF_DRAFT) if draft else (FIRST, SECOND)
-        best = dict(self._try(pack(pieces, first.context - HEADROOM, self.audio), first, stage))
+        best = dict(self._try(pack(pieces, first.capacity, self.audio), first, stage))
         doubtful = [piece for piece, words in best.items() if is_doubtful(piece, words)]
         alone = [] if draft else [piece for piece in doubtful if length([piece]) >= ALONE]
-        windows = [[piece] for piece in alone] + pack(
-            sorted({*doubtful} - {*alone}), second.context - HEADROOM
-        )
+        windows = [[piece] for piece in alone] + pack(sorted({*doubtful} - {*alone}), second.capacity)
         for piece, words in self._try(windows, second, "Listening again to skipped speech"):
             best[piece] = max(best[piece], words, key=partial(_merit, piece))
         return best

@@ -14,6 +14,7 @@ from townvoice.spans import TimeSpan, clip, length, merge, overlap
 from townvoice.speech.audio import open_recording
 from townvoice.speech.convert import whisper_folder
 from townvoice.speech.journal import Journal
+from townvoice.speech.memory import reused_memory
 from townvoice.speech.networks import Segmenter, load_embedder, segmenter_file
 from townvoice.speech.options import Options, Progress
 from townvoice.speech.packing import CAPACITY, pack, speech_pieces
@@ -44,7 +45,7 @@ def run(
     segmenter, embedder = Segmenter(options.threads), load_embedder(options.embedder, options.threads)
 
     journal = Journal(path)
-    with spoken_track(path, segmenter, embedder, journal, report) as (audio, talks):
+    with reused_memory(), spoken_track(path, segmenter, embedder, journal, report) as (audio, talks):
         pieces = speech_pieces(audio, [(talk.start, talk.end) for talk in talks])
 
         def hear(whisper: Whisper, wanted: Sequence[TimeSpan], stage: str) -> dict[TimeSpan, list[Word]]:

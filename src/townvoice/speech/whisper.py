@@ -1,6 +1,5 @@
 """Whisper on windows of up to 30 s: their words, with times from its attention."""
 
-import logging
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -13,14 +12,16 @@ from faster_whisper.tokenizer import Tokenizer
 from townvoice.errors import TownVoiceError
 from townvoice.speech.audio import RATE, Samples
 from townvoice.speech.convert import whisper_folder
-from townvoice.speech.options import DEVICES, Options
+from townvoice.speech.devices import load_whisper
+from townvoice.speech.halving import Encoded
+from townvoice.speech.options import Options
 
 CONTEXT = 30  # seconds, as Whisper was trained
 FRAMES = 100  # a second
-STEP = 0.02  # seconds for each position of the encoder's output
+SHORTEST_ALIGNED = 0.4  # seconds
+LARGEST_HALVED = 300e6  # bytes of a model, which is up to `small`; on larger ones it has not been measured
 QUIETEST = 0.25  # a window with a lower peak is turned up to this
 LONGEST_PROMPT = 200  # tokens; Whisper has 448 in all, and a window's words may need half
-log = logging.getLogger(__name__)
 
 
 class Word(NamedTuple):
@@ -36,11 +37,13 @@ class Whisper:
         self.name = str(folder.resolve())
         self._vocabulary = tokenizers.Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._prompt = self._names_prompt(options.vocabulary)
-        self._model = _load(str(folder), options)
+        self._model = load_whisper(str(folder), options)
         self._features = FeatureExtractor(feature_size=self._model.n_mels)
-        self._kept: dict[bytes, Samples] = {}  # encoded to detect the language, and wanted again
-        # The decoder holds about half the model's size again for every window of a batch.
-        self.batch = int(np.clip(1e9 // (folder / "model.bin").stat().st_size, 1, 8))
+        self._kept: dict[bytes, Encoded] = {}  # encoded to detect the language, and wanted again
+        size = (folder / "model.bin").stat().st_size
+        self._halves = size <= LARGEST_HALVED
+        # The decoder holds about half the model's size again for every whole window of a batch.
+        self.batch = int(np.clip((3e9 if self._halves else 1e9) // size, 1, 12))
 
     def _names_prompt(self, names: Sequence[str]) -> list[int]:
         if not names:
@@ -74,7 +77,7 @@ class Whisper:
         votes: dict[str, float] = {}
         for window in windows:
             encoded = self._kept[window.tobytes()] = self._encode(window, CONTEXT)
-            chances = self._model.detect_language(ctranslate2.StorageView.from_array(encoded))[0]
+            chances = self._model.detect_language(_stacked([encoded]))[0]
             for token, probability in chances:
                 votes[token] = votes.get(token, 0.0) + probability
         return max(votes, key=votes.__getitem__).strip("<|>")
@@ -85,11 +88,10 @@ class Whisper:
         """Each window is padded to `context` seconds, which is what it costs."""
         tokenizer = Tokenizer(self._vocabulary, self._model.is_multilingual, "transcribe", language)
         # One at a time: a batch is no faster, and multiplies the memory for attention.
-        stacked = np.concatenate([self._encode(window, context) for window in windows])
-        encoded = ctranslate2.StorageView.from_array(stacked)
+        encoded = [self._encode(window, context) for window in windows]
         # With timestamps: asked for none, greedy decoding drops whole sentences.
         results = self._model.generate(
-            encoded,
+            _stacked(encoded),
             [self._prompt + tokenizer.sot_sequence] * len(windows),
             beam_size=beam,
             return_scores=True,
@@ -102,45 +104,39 @@ class Whisper:
             else [token for token in result.sequences_ids[0] if token < tokenizer.eot]
             for result in results
         ]
-        frames = [max(20, len(window) * FRAMES // RATE) for window in windows]
-        tokens = [text or [tokenizer.eot] for text in texts]
-        aligned = self._model.align(encoded, tokenizer.sot_sequence, tokens, frames, median_filter_width=3)
-        return [_words(tokenizer, *pair) for pair in zip(texts, aligned, strict=True)]
+        return [
+            self._timed(tokenizer, text, one, len(window) / RATE) if text else []
+            for text, one, window in zip(texts, encoded, windows, strict=True)
+        ]
 
-    def _encode(self, window: Samples, context: int) -> Samples:
+    def _timed(self, tokenizer: Any, tokens: list[int], encoded: Encoded, seconds: float) -> list[Word]:
+        """Return the words of one window's tokens. In a batch, this would need far more memory."""
+        # CTranslate2 counts in the frames of the spectrogram, of which it expects two for each state.
+        frames = 2 * encoded.positions_before(max(SHORTEST_ALIGNED, seconds))
+        (aligned,) = self._model.align(
+            _stacked([encoded]), tokenizer.sot_sequence, [tokens], frames, median_filter_width=3
+        )
+        return _words(tokenizer, tokens, aligned, encoded) if aligned.alignments else []
+
+    def _encode(self, window: Samples, context: int) -> Encoded:
         if context == CONTEXT and (kept := self._kept.pop(window.tobytes(), None)) is not None:
             return kept
         louder = window * max(1.0, QUIETEST / (float(np.abs(window).max()) + 1e-4))
         padded = np.pad(louder, (0, context * RATE - len(window)))
         features = np.ascontiguousarray(self._features(padded)[None, :, : context * FRAMES])
-        return np.array(self._model.encode(ctranslate2.StorageView.from_array(features), to_cpu=True))
+        states = np.array(self._model.encode(ctranslate2.StorageView.from_array(features), to_cpu=True))
+        encoded = Encoded.whole(states[0].astype(np.float32, copy=False))  # a GPU gives float16
+        return encoded.halved() if self._halves else encoded
 
 
-def _load(folder: str, options: Options) -> Any:
-    if options.device not in DEVICES:
-        raise TownVoiceError(f"There is no device {options.device!r}. Choose from {', '.join(DEVICES)}.")
-    if options.device == "cuda" or (options.device == "auto" and ctranslate2.get_cuda_device_count()):
-        try:
-            model = ctranslate2.models.Whisper(folder, "cuda", compute_type="int8")
-            # CUDA's libraries load on first use, and are often missing.
-            model.encode(ctranslate2.StorageView.from_array(np.zeros((1, model.n_mels, FRAMES), np.float32)))
-        except (RuntimeError, ValueError) as error:
-            if options.device == "cuda":
-                raise TownVoiceError(f"The GPU cannot be used ({error}). Try --device cpu.") from error
-            log.warning(f"The GPU cannot be used ({error}), so this runs on the CPU.")
-        else:
-            return model
-    try:
-        return ctranslate2.models.Whisper(folder, "cpu", compute_type="int8", intra_threads=options.threads)
-    except RuntimeError as error:
-        raise TownVoiceError(f"{folder}: this model is damaged ({error}). Delete it and retry.") from error
+def _stacked(windows: Sequence[Encoded]) -> Any:
+    return ctranslate2.StorageView.from_array(np.stack([window.states for window in windows]))
 
 
-def _words(tokenizer: Any, tokens: list[int], aligned: Any) -> list[Word]:
-    if not tokens or not aligned.alignments:
-        return []
-    path = np.array(aligned.alignments)
-    begins = path[np.searchsorted(path[:, 0], np.arange(len(tokens) + 1)).clip(max=len(path) - 1), 1] * STEP
+def _words(tokenizer: Any, tokens: list[int], aligned: Any, encoded: Encoded) -> list[Word]:
+    token_at, position_at = np.array(aligned.alignments).T
+    steps = np.searchsorted(token_at, np.arange(len(tokens) + 1)).clip(max=len(token_at) - 1)
+    begins = encoded.times[position_at[steps].clip(min=0)]
     words: list[Word] = []
     first = 0
     spaced = tokenizer.language_code not in ("ja", "zh", "yue", "th", "lo", "my")
