@@ -126,12 +126,14 @@ def test_only_the_publics_periods_get_the_accurate_model(meeting, tiny, monkeypa
         return [[word._replace(text=f"{word.text}zed") if accurate else word for word in w] for w in found]
 
     made, load = [], whisper.Whisper.__init__
-    monkeypatch.setattr(whisper.Whisper, "__init__", lambda self, *a: made.append(self) or load(self, *a))
+    monkeypatch.setattr(
+        whisper.Whisper, "__init__", lambda self, *a, **k: made.append(self) or load(self, *a, **k)
+    )
     monkeypatch.setattr(whisper.Whisper, "__call__", accurate_model_says_zed)
     drafts = []
     options = replace(OPTIONS, draft_model=str(tiny), language="EN-us", vocabulary=("Okonkwo",))
     result = speech.transcribe_public(path, lambda draft: drafts.append(draft) or [clips[1][:2]], options)
-    assert [draft.language for draft in drafts] == ["en"]
+    assert [draft.language for draft in drafts] == ["en", "en"]
     redone = [{"zed" in s.text for s in result.segments if a <= s.start < b} for a, b, _ in clips]
     assert redone == [{False}, {True}, {False}]
 
@@ -192,6 +194,7 @@ def test_a_gpu_that_does_not_work_falls_back_to_the_cpu(tiny, monkeypatch, caplo
     monkeypatch.setattr(whisper.ctranslate2, "get_cuda_device_count", lambda: 1)
     assert whisper.Whisper("tiny", OPTIONS).check_language("ja") == "ja"
     assert "runs on the CPU" in caplog.text
+    assert "cuBLAS library of CUDA 12" in caplog.text
     with pytest.raises(TownVoiceError, match="--device cpu"):
         whisper.Whisper("tiny", replace(OPTIONS, device="cuda"))
 

@@ -4,11 +4,13 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import compress, pairwise
 
 from townvoice import encoder, names, psl
 from townvoice.errors import TownVoiceError, naming
 from townvoice.meeting import Kind, Meeting, Segment, Turn
 from townvoice.remarks import atoms, fine_tuned, genai
+from townvoice.remarks.arrays import probability
 from townvoice.remarks.assembly import assemble, group_turns
 from townvoice.remarks.atoms import Observed
 from townvoice.remarks.evidence import gather
@@ -20,10 +22,13 @@ from townvoice.remarks.pins import Pin, Pinned, kind_rows
 from townvoice.remarks.setting import Setting
 from townvoice.remarks.structure import Structure, find_structure
 from townvoice.remarks.turns import as_given, cut_turns
+from townvoice.spans import TimeSpan, merge
 
 LANGUAGES = {"es": "Spanish", "fr": "French", "de": "German", "pt": "Portuguese", "ja": "Japanese"}
 DRAFT_DOUBT = 0.15  # a draft's words are poor, so this much chance of a public turn is worth a second listen
 DRAFT_MARGIN = 8.0  # seconds, to take in the chair's call
+DRAFT_TRACE = 0.01  # so is this much chance of public speech, if it lasts
+SHORTEST_TRACE = 5.0  # seconds
 
 
 @lru_cache(maxsize=2)  # a meeting's turns are made first and labelled after, from the same structure
@@ -95,13 +100,18 @@ def genai_sections(name: str, spoken: Sequence[Turn], llm: str | None) -> Sequen
         return genai.sections(spoken, llm) if llm else ()
 
 
-def public_periods(meeting: Meeting, *, model: Model | None = None) -> list[tuple[float, float]]:
-    """The seconds in which the public may be speaking, erring on the side of too many."""
-    found: list[tuple[float, float]] = []
-    for turn in find_remarks(meeting, model=model).turns:
-        if turn.kind != "other" or 1 - turn.confidence >= DRAFT_DOUBT:
-            start, end = max((turn.start or 0) - DRAFT_MARGIN, 0), (turn.end or math.inf) + DRAFT_MARGIN
-            if found and start <= found[-1][1]:
-                start = found.pop()[0]
-            found.append((start, end))
-    return found
+def public_periods(meeting: Meeting, *, model: Model | None = None) -> list[TimeSpan]:
+    """Return the seconds in which the public may be speaking, erring on the side of too many."""
+    model = model or load_model()
+    likely = [
+        (max((turn.start or 0) - DRAFT_MARGIN, 0), (turn.end or math.inf) + DRAFT_MARGIN)
+        for turn in find_remarks(meeting, model=model).turns
+        if turn.kind != "other" or 1 - turn.confidence >= DRAFT_DOUBT
+    ]
+    if not (segments := segments_of(meeting)):
+        return []
+    # Misheard words can hide a remark from the rules, but it still leaves a trace in the network's odds.
+    structure = structure_of(segments, model, encoder.version())
+    times = pairwise([*structure.pieces.time.tolist(), segments[-1].end or math.inf])
+    traces = merge(compress(times, probability(structure.odds["public"]) > DRAFT_TRACE))
+    return merge([*likely, *((start, end) for start, end in traces if end - start >= SHORTEST_TRACE)])

@@ -38,7 +38,11 @@ def transcribe_public(
     *,
     progress: Progress | None = None,
 ) -> Meeting:
-    """A quick draft of everything, with the accurate model's words in the periods found in that draft."""
+    """Return a quick draft of everything, with the accurate model's words where they may matter.
+
+    That is where the draft is garbled, and in the periods that `find_periods` gives. It is asked about the
+    draft, and again about each improved transcript, until it names nothing new.
+    """
     from townvoice.speech.transcription import run
 
     return run(Path(path), options or Options(), progress, find_periods)

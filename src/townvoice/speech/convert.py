@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import logging
 import re
 import shutil
 import tempfile
@@ -20,6 +21,7 @@ SIZES = ("tiny", "base", "small", "medium", "large-v2", "large-v3", "large-v3-tu
 SHORT_NAMES = {*SIZES, *(f"{size}.en" for size in SIZES[:4])}
 SETTINGS = ("config.json", "tokenizer.json")
 WEIGHTS = ("generation_config.json", "model.safetensors")
+log = logging.getLogger(__name__)
 
 
 def whisper_folder(name: str) -> Path:
@@ -43,6 +45,7 @@ def whisper_folder(name: str) -> Path:
         stamp = f"{weights.resolve()} {weights.stat().st_size} {weights.stat().st_mtime_ns}"
         target = models_folder() / f"{source.name}-int8-{hashlib.sha256(stamp.encode()).hexdigest()[:8]}"
         if not target.is_dir():
+            log.warning(f"Converting {name} to int8. This is done only once.")
             _save(_build_spec(source, config), source, target)
     except (ValueError, KeyError, TypeError, SafetensorError) as error:
         raise TownVoiceError(

@@ -11,8 +11,10 @@ from townvoice.spans import TimeSpan, clip, length, merge
 from townvoice.speech.audio import RATE, Audio, Samples
 from townvoice.speech.journal import Journal
 from townvoice.speech.networks import Segmenter
+from townvoice.speech.options import Progress
 from townvoice.speech.voices import PAUSE, WINDOW, Talk, talking_spans
 
+STAGE = "Looking for quiet speech"
 MARGIN = 0.15  # seconds after and before loud speech in which its echo and breath are left alone
 SHORTEST = 0.8  # seconds of quiet speech that are believed
 FAINT = 1 / 16  # of the usual peak, or 24 dB down
@@ -20,13 +22,16 @@ SYLLABLE = RATE // 20  # samples
 LIVELY = 3  # how much louder speech is at its peaks than between them; hum and hiss are even
 
 
-def turn_up_quiet_speech(audio: Audio, talks: Sequence[Talk], segmenter: Segmenter, journal: Journal) -> bool:
+def turn_up_quiet_speech(
+    audio: Audio, talks: Sequence[Talk], segmenter: Segmenter, journal: Journal, progress: Progress
+) -> bool:
     """Amplify the faint talks, and faint speech in the gaps between talks. Return whether there was any."""
     speech = merge(talk[:2] for talk in talks)
     if not speech:
         return False
     usual = float(np.quantile([_peak(audio, span) for span in speech], 0.75))
     for gap in list(_gaps_near_speech(speech, audio.duration)):
+        progress(STAGE, gap[0], audio.duration)
         if _peak(audio, gap) < usual * FAINT and _is_lively(audio, gap):
             voices = talking_spans(audio, gap, segmenter, journal)
             heard = [span for spans in voices if length(spans) >= SHORTEST for span in spans]
@@ -37,6 +42,7 @@ def turn_up_quiet_speech(audio: Audio, talks: Sequence[Talk], segmenter: Segment
     for run in faint:
         if peak := _peak(audio, run):
             audio.amplify(run, usual / 4 / peak)
+    progress(STAGE, audio.duration, audio.duration)
     return bool(faint)
 
 

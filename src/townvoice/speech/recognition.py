@@ -19,6 +19,7 @@ LONGEST_SILENT = 1.5  # seconds of speech that may pass without a new word
 SHORTEST_MISSED = 0.35  # seconds; less than this with no word is a cough
 FASTEST = 40  # bytes of text a second; speech stays under 30
 ALONE = 3.0  # seconds from which a doubtful piece gets a window to itself; in company it is skipped again
+Heard = dict[TimeSpan, list[Word]]  # the words of each piece of speech, or of each part of one
 
 
 class Effort(NamedTuple):
@@ -46,9 +47,7 @@ class Recognizer:
     journal: Journal
     progress: Progress
 
-    def __call__(
-        self, pieces: Sequence[TimeSpan], stage: str, *, draft: bool = False
-    ) -> dict[TimeSpan, list[Word]]:
+    def __call__(self, pieces: Sequence[TimeSpan], stage: str, *, draft: bool = False) -> Heard:
         """The best words found for each piece, or each part of one. A draft takes less trouble."""
         first, second = (FIRST_OF_DRAFT, SECOND_OF_DRAFT) if draft else (FIRST, SECOND)
         best = dict(self._try(pack(pieces, first.capacity, self.audio), first, stage))
@@ -100,7 +99,7 @@ def unpack(window: Sequence[TimeSpan], words: Sequence[Word]) -> list[list[Word]
 
 
 def is_doubtful(piece: TimeSpan, words: Sequence[Word]) -> bool:
-    return _is_runaway(piece, words) or bool(unheard(piece, words))
+    return is_runaway(piece, words) or bool(unheard(piece, words))
 
 
 def unheard(piece: TimeSpan, words: Sequence[Word]) -> list[TimeSpan]:
@@ -112,11 +111,11 @@ def unheard(piece: TimeSpan, words: Sequence[Word]) -> list[TimeSpan]:
     return [(a, b) for a, b in pairwise(times) if b - a > LONGEST_SILENT]
 
 
-def _is_runaway(piece: TimeSpan, words: Sequence[Word]) -> bool:
+def is_runaway(piece: TimeSpan, words: Sequence[Word]) -> bool:
     """A loop, or more words than anyone could say in the time."""
     text = "".join(word.text for word in words).encode()
     return len(text) > FASTEST * (piece[1] - piece[0]) + 10 or len(text) > 2.4 * len(zlib.compress(text))
 
 
 def _merit(piece: TimeSpan, words: Sequence[Word]) -> tuple[bool, bool, float]:
-    return bool(words), not _is_runaway(piece, words), sum(word.probability for word in words)
+    return bool(words), not is_runaway(piece, words), sum(word.probability for word in words)

@@ -28,9 +28,9 @@ def diarize(
     """In order. Without an embedder, the numbers only show where the speaker changes."""
     hop = HOP if embedder else HOP_WITHOUT_EMBEDDER
     talks = follow_voices(audio, segmenter, hop, journal, progress)
-    if turn_up_quiet_speech(audio, talks, segmenter, journal):
+    if turn_up_quiet_speech(audio, talks, segmenter, journal, progress):
         # Only the windows that changed are heard again: the journal has the others.
-        talks = follow_voices(audio, segmenter, hop, journal, lambda *_: None)
+        talks = follow_voices(audio, segmenter, hop, journal, progress)
     if embedder is None:
         return split_at_changes(audio, talks)
     talks = sorted(part for talk in talks for part in _parts(talk))

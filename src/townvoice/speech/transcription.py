@@ -1,7 +1,7 @@
 """The stages in order: sound, speakers, language, words, segments."""
 
 import logging
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -10,18 +10,19 @@ from townvoice.clock import timestamp
 from townvoice.errors import TownVoiceError
 from townvoice.hub import DownloadError
 from townvoice.meeting import Meeting
-from townvoice.spans import TimeSpan, clip, length, merge, overlap
+from townvoice.spans import TimeSpan, length, merge
 from townvoice.speech.audio import open_recording
 from townvoice.speech.convert import whisper_folder
+from townvoice.speech.drafting import improve_draft
 from townvoice.speech.journal import Journal
 from townvoice.speech.memory import reused_memory
 from townvoice.speech.networks import Segmenter, load_embedder, segmenter_file
 from townvoice.speech.options import Options, Progress
 from townvoice.speech.packing import CAPACITY, pack, speech_pieces
-from townvoice.speech.recognition import Recognizer, unheard
+from townvoice.speech.recognition import Heard, Recognizer, unheard
 from townvoice.speech.segments import make_segments
 from townvoice.speech.tracks import spoken_track
-from townvoice.speech.whisper import Whisper, Word
+from townvoice.speech.whisper import Whisper
 
 REPORTED_GAP = 3.0  # seconds of speech without words that the user is told of
 log = logging.getLogger(__name__)
@@ -41,18 +42,18 @@ def run(
     _fetch_models([options.model, options.draft_model] if drafting else [options.model])
     accurate = Whisper(options.model, options)
     language = accurate.check_language(options.language) if options.language else None
-    first = Whisper(options.draft_model, options) if drafting else accurate
+    first = Whisper(options.draft_model, options, draft=True) if drafting else accurate
     segmenter, embedder = Segmenter(options.threads), load_embedder(options.embedder, options.threads)
 
     journal = Journal(path)
     with reused_memory(), spoken_track(path, segmenter, embedder, journal, report) as (audio, talks):
         pieces = speech_pieces(audio, [(talk.start, talk.end) for talk in talks])
 
-        def hear(whisper: Whisper, wanted: Sequence[TimeSpan], stage: str) -> dict[TimeSpan, list[Word]]:
+        def hear(whisper: Whisper, wanted: Sequence[TimeSpan], stage: str) -> Heard:
             recognize = Recognizer(audio, whisper, language or "en", options.vocabulary, journal, report)
             return recognize(wanted, stage, draft=whisper is not accurate)
 
-        def assemble(heard: Mapping[TimeSpan, list[Word]], origin: str) -> Meeting:
+        def assemble(heard: Heard, origin: str) -> Meeting:
             words = [word for piece in sorted(heard) for word in heard[piece]]
             segments = readers.clean(make_segments(words, talks, named=embedder is not None))
             return Meeting(path.stem, segments, language or "en", origin)
@@ -68,10 +69,12 @@ def run(
         heard = checked = hear(first, pieces, "Drafting" if drafting else "Transcribing")
         if find_periods and drafting:
             del first  # its buffers would otherwise add to the accurate model's
-            periods = find_periods(assemble(heard, _origin(options.draft_model)))
-            public = [piece for piece in pieces if any(overlap(piece, period) > 0 for period in periods)]
-            checked = hear(accurate, public, "Transcribing the public")
-            heard = {part: words for part, words in heard.items() if not clip(public, part)} | checked
+            heard, checked = improve_draft(
+                heard,
+                pieces,
+                lambda so_far: find_periods(assemble(so_far, _origin(options.draft_model))),
+                lambda wanted: hear(accurate, wanted, "Transcribing the public"),
+            )
             origin += f" over a draft by {_origin(options.draft_model)}"
         meeting = assemble(heard, origin)
 

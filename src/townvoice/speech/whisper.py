@@ -19,7 +19,9 @@ from townvoice.speech.options import Options
 CONTEXT = 30  # seconds, as Whisper was trained
 FRAMES = 100  # a second
 SHORTEST_ALIGNED = 0.4  # seconds
-LARGEST_HALVED = 300e6  # bytes of a model, which is up to `small`; on larger ones it has not been measured
+# The bytes of the models that hear as well with half the encoder's states: `base` and `small`.
+# `tiny` hears a little worse, and larger ones have not been measured.
+HALVED_SIZES = range(60_000_000, 300_000_000)
 QUIETEST = 0.25  # a window with a lower peak is turned up to this
 LONGEST_PROMPT = 200  # tokens; Whisper has 448 in all, and a window's words may need half
 
@@ -32,7 +34,9 @@ class Word(NamedTuple):
 
 
 class Whisper:
-    def __init__(self, name: str, options: Options) -> None:
+    """One loaded model. For a `draft`, speed counts for more than the last few errors."""
+
+    def __init__(self, name: str, options: Options, *, draft: bool = False) -> None:
         folder = whisper_folder(name)
         self.name = str(folder.resolve())
         self._vocabulary = tokenizers.Tokenizer.from_file(str(folder / "tokenizer.json"))
@@ -41,7 +45,7 @@ class Whisper:
         self._features = FeatureExtractor(feature_size=self._model.n_mels)
         self._kept: dict[bytes, Encoded] = {}  # encoded to detect the language, and wanted again
         size = (folder / "model.bin").stat().st_size
-        self._halves = size <= LARGEST_HALVED
+        self._halves = size in HALVED_SIZES or (draft and size < HALVED_SIZES.start)
         # The decoder holds about half the model's size again for every whole window of a batch.
         self.batch = int(np.clip((3e9 if self._halves else 1e9) // size, 1, 12))
 
