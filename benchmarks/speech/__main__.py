@@ -12,6 +12,7 @@ import numpy as np
 from faster_whisper import decode_audio
 
 from benchmarks.speech import scores
+from benchmarks.speech.misheard import print_hidden_remarks
 from benchmarks.speech.running import measure, townvoice
 from benchmarks.speech.script import COMMENTS, script
 from benchmarks.speech.splice import RATE, splice, write_wav
@@ -109,6 +110,11 @@ def public(given: argparse.Namespace) -> None:
         print("  ", [(row["kind"], round(row["start"]), round(row["end"]), row["name"]) for row in remarks])
 
 
+def draft(given: argparse.Namespace) -> None:
+    """Remarks that misheard words would hide from the accurate model. It needs the folds' models."""
+    print_hidden_remarks(given.data)
+
+
 def memory(given: argparse.Namespace) -> None:
     """Peak memory by length. Speech is sparse, to save time: the tuning meeting once an hour, then hiss."""
     source, recording = given.work / "tuning.wav", given.work / "long.wav"
@@ -160,7 +166,7 @@ def _speak(given: argparse.Namespace, recording: Path) -> None:
     print(f"{len(samples) / RATE / 60:.1f} minutes, of which the public has {heard / len(samples):.0%}")
 
 
-PARTS = {part.__name__: part for part in (spliced, ami, changes, public, memory)}
+PARTS = {part.__name__: part for part in (spliced, ami, changes, public, draft, memory)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

@@ -34,7 +34,7 @@ def test_unbroken_speech_is_cut_at_its_quietest_moment():
 @pytest.mark.parametrize(("pause", "lengths"), [(0.3, [28.35, 11.65]), (0, [26.8, 13.2])])
 def test_a_window_is_filled_up_to_a_breath_but_not_into_a_word(pause, lengths):
     audio = audio_of(beeps(60, (0, 13.4), (20, 33.4), (40, 41.4), (41.4 + pause, 53.2)))
-    windows = pack(speech_pieces(audio, [(0.2, 13.2), (20.2, 33.2), (40.2, 53)]), CAPACITY, audio)
+    windows = pack(speech_pieces(audio, [(0.2, 13.2), (20.2, 33.2), (40.2, 53)]), 29.5, audio)
     assert [length(window) for window in windows] == pytest.approx(lengths, abs=0.05)
 
 
