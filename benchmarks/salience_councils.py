@@ -13,11 +13,13 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_matrix, diags
 
 from benchmarks.salience import WINDOWS
+from townvoice import read
+from townvoice.remarks import make_turns
 from townvoice.salience import Salience, measure
 from townvoice.salience.probability import Models, bundled_coefficients, probabilities
 from townvoice.salience.result import FLOOR
-from training.folds import FOLDS, fold_of
-from training.salience_corpora import council_meetings, recurring
+from training.folds import FOLDS, fold_of, held_out
+from training.salience_corpora import recurring
 from training.salience_fitting import COUNCILS, fit_pairs, joined, sample_pairs
 
 Sums = NDArray[np.float64]
@@ -73,7 +75,14 @@ def report(measured: Mapping[str, Salience]) -> None:
     )
 
 
+def measured_unseen(table: Path) -> Salience:
+    """Return a meeting's salience, over turns cut by models that never saw its place."""
+    with held_out(fold_of(table.name)):
+        return measure(make_turns(read(table)))
+
+
 if __name__ == "__main__":
     options = argparse.ArgumentParser(description=__doc__)
     options.add_argument("data", type=Path)
-    report({meeting.name: measure(meeting) for meeting in council_meetings(options.parse_args().data)})
+    tables = sorted((options.parse_args().data / "corpus").glob("*.csv"))
+    report({table.stem: measured_unseen(table) for table in tables})
