@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 from django.db.models import Count, Max, Sum
 
@@ -90,7 +91,7 @@ def _counted(_library: Path, town: TownState) -> TownShares:
     with snapshot():
         months = {id: month_of(date) for id, date in queries.meetings(filters).values_list("id", "date")}
         remarks = queries.remarks(filters).exclude(topic=None).order_by()
-        rows = list(remarks.values_list("meeting", "topic", "person"))
+        rows: list[tuple[int, Any, str]] = list(remarks.values_list("meeting", "topic", "person"))
     return TownShares(
         town,
         count_shares([(town.name, topic, person) for _, topic, person in rows]),

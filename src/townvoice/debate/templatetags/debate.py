@@ -34,10 +34,10 @@ def posts_within(context: Context, meeting: Meeting, stretches: Sequence[Stretch
     """The threads on an item's own words, and on remarks about it that were made elsewhere in the meeting."""
     reader = context["request"].user
     refresh_meeting(meeting)
-    openers = threads.openers(reader).filter(meeting=meeting, about__sentence__isnull=False)
-    placed = openers.order_by("about__sentence", "made_at").values_list("id", "about__sentence")
-    within = [id for id, at in placed if any(stretch.first <= at <= stretch.last for stretch in stretches)]
-    shown = openers.filter(id__in=within[:THREADS_ON_AN_ITEM]).order_by("about__sentence", "made_at")
+    openers = threads.openers(reader).filter(meeting=meeting).order_by("about__sentence", "made_at")
+    sentences = {number for stretch in stretches for number in range(stretch.first, stretch.last + 1)}
+    within = [id for id, number in openers.values_list("id", "about__sentence") if number in sentences]
+    shown = openers.filter(id__in=within[:THREADS_ON_AN_ITEM])
     return {"meeting": meeting, "threads": threads.threads(shown, reader), "count": len(within)}
 
 
