@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from operator import call
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -137,14 +138,23 @@ def analyze(
 
     run: Callable[..., Any] = recalled if earlier else call
     meeting, revised = revise(with_turns(meeting, model, document=document, run=run), fixes)
+    measure = partial(run, salience.measure, speech_of(meeting), previous=earlier)
+    # An editor is waiting for a fix. Salience needs none of the stages below, so it can have another core.
+    measured = _begun_in_a_thread(measure) if earlier else measure
     if meeting.language != "ja" and not document:
         meeting = run(remarks.find_remarks, meeting, model=model, pins=(*settling.label_pins(revised), *pins))
         meeting = settling.with_settled_names(settling.with_settled_remarks(meeting, revised), revised)
         meeting = run(recap_meeting, meeting, agenda=agenda, pins=recap_pins(revised), model=recap_model)
         meeting = settling.with_settled_topics(run(with_topics, meeting, taxonomy), revised)
-    return Analysis(
-        meeting, run(salience.measure, speech_of(meeting), previous=earlier), revised, agenda, run
-    )
+    return Analysis(meeting, measured().with_items(meeting.items, meeting.turns), revised, agenda, run)
+
+
+def _begun_in_a_thread(job: Callable[[], Salience]) -> Callable[[], Salience]:
+    """Start a job, and return a function that waits for its result."""
+    pool = ThreadPoolExecutor(1)
+    begun = pool.submit(job)
+    pool.shutdown(wait=False)
+    return begun.result
 
 
 def speech_of(meeting: Meeting) -> Meeting:

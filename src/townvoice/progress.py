@@ -55,7 +55,8 @@ def tracked(stage: str, items: Iterable[Item], total: int) -> Iterator[Item]:
 @contextmanager
 def announced(stage: str) -> Iterator[None]:
     """Report a stage whose steps cannot be counted, if it turns out to be slow."""
-    if (listener := _listener.get()) is None:
+    listener = _listener.get()
+    if listener is None or listener.busy:
         yield
         return
     timer = Timer(PATIENCE, listener.hear, (stage, 0, 0))

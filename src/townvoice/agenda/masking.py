@@ -1,10 +1,12 @@
 """A recap's quotations, with private details withheld as they are in the transcript."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache, partial
 
-from townvoice.agenda.talk import Passage, Talk
+from townvoice.agenda.talk import Passage, Talk, word_offsets
 from townvoice.agenda.titles import as_title
 from townvoice.meeting import CUT, Item, Meeting, Remark
 from townvoice.privacy import MASK, withhold
@@ -18,24 +20,26 @@ def masked(meeting: Meeting, spans: Sequence[Sequence[Span]]) -> Meeting:
 
     `spans` are the characters to withhold in each turn. The turns themselves are left as they are.
     """
-    talk = Talk(meeting)
     by_turn = list(zip(meeting.turns, spans, strict=True))
     shown = [word for turn, own in by_turn for word in _masked_words(turn.text, own)]
     details = {turn.text[start:end] for turn, own in by_turn for start, end in own}
+
+    @cache
+    def repeats() -> list[re.Pattern[str]]:
+        return [re.compile(rf"(?<!\w){re.escape(detail)}(?!\w)", re.I) for detail in details]
 
     def quoted(text: str | None, words: Sequence[int] | None) -> str | None:
         if words:
             return MASKS_IN_A_ROW.sub(MASK, " ".join(shown[at] for at in words))
         # Words from elsewhere, such as an agenda's title, may repeat a detail that is withheld in the talk.
-        found = (re.finditer(rf"(?<!\w){re.escape(detail)}(?!\w)", text or "", re.I) for detail in details)
-        return text and withhold(text, (match.span() for matches in found for match in matches))
+        return text and withhold(text, (match.span() for each in repeats() for match in each.finditer(text)))
 
     def masked_item(item: Item) -> Item:
         title = quoted(item.title, item.title_words)
         title = as_title(title.split()) if title and item.title_words else title
         return replace(item, title=title, evidence=quoted(item.evidence, item.evidence_words))
 
-    def masked_remark(remark: Remark) -> Remark:
+    def masked_remark(remark: Remark, talk: Talk) -> Remark:
         text = " ".join(
             ("" if at == remark.turns[0] or at - 1 in remark.turns else f"{CUT} ")
             + withhold(meeting.turns[at].text, spans[at])
@@ -49,15 +53,16 @@ def masked(meeting: Meeting, spans: Sequence[Sequence[Span]]) -> Meeting:
             stance_evidence=quoted(remark.stance_evidence, remark.stance_words),
         )
 
-    items, remarks = map(masked_item, meeting.items), map(masked_remark, meeting.remarks)
-    return replace(meeting, items=tuple(items), remarks=tuple(remarks))
+    remarks = map(partial(masked_remark, talk=Talk(meeting)), meeting.remarks) if meeting.remarks else ()
+    return replace(meeting, items=tuple(map(masked_item, meeting.items)), remarks=tuple(remarks))
 
 
 def _masked_words(text: str, spans: Sequence[Span]) -> list[str]:
     """Return the words of a turn, with the mask in place of each that a span touches."""
-    if not spans:
-        return text.split()
-    return [
-        MASK if any(start < word.end() and word.start() < end for start, end in spans) else word[0]
-        for word in re.finditer(r"\S+", text)
-    ]
+    words = text.split()
+    for start, end in spans:
+        offsets = word_offsets(text)
+        is_inside_a_word = bool(text[start : start + 1].strip())
+        for at in range(bisect_right(offsets, start) - is_inside_a_word, bisect_left(offsets, end)):
+            words[at] = MASK
+    return words

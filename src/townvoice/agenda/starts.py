@@ -18,7 +18,8 @@ def start_features(talk: Talk, items: Sequence[Item]) -> dict[int, Features]:
     """Describe each word at which an item may begin. `items` are the remarks model's first cut."""
     landmarks = Landmarks(talk, items)
     odds, marks = talk.scores["item_start"], landmarks.positions
-    places = {start for start in talk.sentence_starts[:-1] if odds[start : start + 5].max() > LEAST_ODDS}
+    is_likely = (odds > LEAST_ODDS).tolist()
+    places = {start for start in talk.sentence_starts[:-1] if any(is_likely[start : start + 5])}
     places |= {talk.sentence_at(word).start for word in (*marks["new number"], *marks["turning"])}
     places |= {talk.sentence_at(word).stop for word in marks["result"]} - {len(talk)}
     places = {place for place in places if not talk.public[place]} | set(marks["first cut"])

@@ -77,6 +77,7 @@ class Talk:
         self.plain = list(map(plain, self.words))
         self.remarks = meeting.remarks
         self.names = {plain(word) for remark in meeting.remarks for word in (remark.name or "").split()}
+        self._official: dict[range, Passage] = {}
         self.public = [False] * len(self.words)
         for remark in meeting.remarks:
             for at in self.spoken_in(remark):
@@ -95,7 +96,9 @@ class Talk:
 
     def official(self, words: range) -> Passage:
         """Return what is said in these words by anyone but the public."""
-        return Passage(self, [at for at in self.within(words) if not self.public[at]])
+        if words not in self._official:
+            self._official[words] = Passage(self, [at for at in self.within(words) if not self.public[at]])
+        return self._official[words]
 
     def names_a_speaker(self, word: int) -> bool:
         """Whether a word seems to be part of the name of someone from the public who is called to speak."""
@@ -113,7 +116,7 @@ class Talk:
         if word >= len(self):
             return self.turns[-1].end
         at = bisect_right(self.turn_starts, word) - 1
-        seconds = self.turns[at].time_at(_word_offsets(self.turns[at].text)[word - self.turn_starts[at]])
+        seconds = self.turns[at].time_at(word_offsets(self.turns[at].text)[word - self.turn_starts[at]])
         return None if seconds is None else round(seconds, 2)
 
     def word_at(self, seconds: float) -> int:
@@ -133,7 +136,7 @@ class Talk:
     def mean(self, column: str, words: range) -> float:
         """Return the encoder's mean score in a column over these words, or NaN if there are none."""
         words = self.within(words)
-        return float(self.scores[column][words.start : words.stop].mean()) if words else np.nan
+        return float(self.scores[column][words.start : words.stop].sum() / len(words)) if words else np.nan
 
     def peaks(self, column: str, words: range, least: float, apart: int) -> list[int]:
         """Return where each run of high scores begins. Runs within `apart` words are one."""
@@ -146,9 +149,8 @@ class Talk:
     @cached_property
     def sentence_starts(self) -> list[int]:
         """Where each sentence begins, and then the end. Unpunctuated speech is cut by its wording."""
-        marked = {
-            at + 1 for at, word in enumerate(self.words) if not word[-1].isalnum() and ends_sentence(word)
-        }
+        endings = {word for word in set(self.words) if not word[-1].isalnum() and ends_sentence(word)}
+        marked = {at for at, word in enumerate(self.words, 1) if word in endings}
         edges = sorted(marked | set(self.turn_starts))
         return [*(at for edge in pairwise(edges) for at in self._cuts(*edge)), len(self)]
 
@@ -173,6 +175,7 @@ class Talk:
         return [range(*edge) for edge in zip(edges, [*edges[1:], words.stop], strict=True)]
 
 
-@lru_cache(maxsize=256)
-def _word_offsets(text: str) -> list[int]:
+@lru_cache(maxsize=1024)
+def word_offsets(text: str) -> list[int]:
+    """Return the character at which each word of a text begins."""
     return [word.start() for word in re.finditer(r"\S+", text)]

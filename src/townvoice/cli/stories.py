@@ -9,7 +9,7 @@ import typer
 from townvoice.cli.library_options import LibraryOption, TownFilter, checked_filters
 from townvoice.cli.output import Format, FormatOption, print_entries, print_rows, say
 from townvoice.cli.show import at_time
-from townvoice.progress import tracked
+from townvoice.progress import announced, tracked
 
 if TYPE_CHECKING:
     from townvoice.stories.reading import Episode, Summary
@@ -43,7 +43,8 @@ def list_stories(
     if proposed:
         stale = list(filter(proposing.are_out_of_date, matching_towns(town) if town else Town.objects.all()))
         for each in tracked("Looking for each town's stories", stale, len(stale)):
-            proposing.propose_stories(each.pk)
+            with announced(f"Looking for stories in {each}"):
+                proposing.propose_stories(each.pk)
     found = reading.list_stories(town, "proposed" if proposed else "kept")
     if proposed:
         found.sort(key=lambda summary: (summary.story.town.name, -summary.people))

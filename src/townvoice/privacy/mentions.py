@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import product
 
 from townvoice.names.mentions import likeness
@@ -14,10 +15,11 @@ from townvoice.privacy.address_parts import Likeness
 from townvoice.privacy.streets import Address, read_address
 
 NUMBER = re.compile(
+    r"(?=\d|\b[zotfsenh])(?:"  # passes quickly over what can begin no number
     rf"(?<!\w)(?<!\d[.,:])(?:(?!\d\d?(?:st|nd|rd|th))\d|(?<=\bat )\d"
-    rf"|(?=[zotfsenh])(?:{'|'.join(known.NUMBERS)})\b(?!'))"
+    rf"|(?:{'|'.join(known.NUMBERS)})\b(?!'))"
     r"|(?:(?<=[a-z]{4})|(?<=\b[nsew]))\d\d\d"  # fused with the name, or a rural grid's N4512
-    r"|(?<=\bat [a-z])\d",  # eighty-two heard as A2
+    r"|(?<=\bat [a-z])\d)",  # eighty-two heard as A2
     re.IGNORECASE,
 )
 LEAD = re.compile(r"(?i)\b(?:(?:apartment|apt\.?|flat|unit)(?: number)? #?[a-z]?-?|a |[a-z])$")
@@ -97,6 +99,7 @@ def addresses_in(text: str) -> Iterator[Address]:
             read_to = start if known.AREAS.intersection(before[-1:]) else address.number_end
 
 
+@lru_cache(maxsize=4096)  # after a fix, nearly every number is among the same words
 def _plain(text: str) -> str:
     return " ".join(re.findall(r"[\w']+", text.lower().replace("’", "'")))
 

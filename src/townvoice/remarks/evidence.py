@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -16,6 +17,8 @@ EXCEPTIONS = (
     ("HearingPhrase", "Excepting", 8),
     ("CommentPhrase", "PeriodClosed", 4),
 )
+
+_words_of_turn = lru_cache(maxsize=4096)(split_words)  # a fix leaves most turns as they were
 
 
 @dataclass(frozen=True)
@@ -56,7 +59,7 @@ def gather(
     ordered: bool = True,
 ) -> Evidence:
     """`chances` are the structure's likeness and opening for each turn, where there is a structure."""
-    spoken = [split_words(turn.text) for turn in turns]
+    spoken = [_words_of_turn(turn.text) for turn in turns]
     words = [word for said in spoken for word in said]
     owner = np.repeat(np.arange(len(turns)), [len(said) for said in spoken])
     stems = vocabulary.stems[vocabulary.encode(words)]

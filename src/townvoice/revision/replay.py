@@ -9,7 +9,7 @@ from townvoice.meeting import Meeting, Segment, Turn
 from townvoice.revision.fixes import LABELS, Fix, changes_in_force
 from townvoice.revision.places import START, Place, edge_between, is_typed
 from townvoice.revision.revised import Revised, present_places
-from townvoice.revision.words import LETTER, TOKEN, Words, token_spans
+from townvoice.revision.words import LETTER, Words, token_count, token_spans
 
 
 def revise(meeting: Meeting, fixes: Sequence[Fix]) -> tuple[Meeting, Revised]:
@@ -108,15 +108,14 @@ class _Corrected:
         return tuple(clock.items())
 
     def segments(self, segments: Sequence[Segment]) -> tuple[Segment, ...]:
-        starts = [0, *accumulate(len(TOKEN.findall(segment.text)) for segment in segments)]
+        starts = [0, *accumulate(token_count(segment.text) for segment in segments)]
         edges = list(self.edges([(start,) for start in starts[:-1]]))
+        changed = {word for turn in self.changed_turns for word in self.as_read.of_turns(turn, turn)}
         corrected = []
         for first, stop in pairwise([*edges, len(self.places)]):
             origin = self.places[first][0]
             segment = segments[bisect_right(starts, origin) - 1]
-            if self.changed_turns.intersection(
-                self.as_read.turns_of(range(origin, self.places[stop - 1][0] + 1))
-            ):
+            if not changed.isdisjoint(range(origin, self.places[stop - 1][0] + 1)):
                 segment = replace(segment, text=self.text(range(first, stop)))
             corrected.append(segment)
         return tuple(corrected)

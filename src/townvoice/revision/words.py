@@ -30,6 +30,11 @@ def spellings(text: str) -> tuple[str, ...]:
     return tuple(SPACED_TOKEN.findall(f" {' '.join(text.split())}"))
 
 
+@lru_cache(maxsize=20_000)  # the cues of a long meeting
+def token_count(text: str) -> int:
+    return len(TOKEN.findall(text))
+
+
 @lru_cache(maxsize=256)
 def token_spans(text: str) -> list[Span]:
     return [match.span() for match in TOKEN.finditer(text)]

@@ -11,7 +11,6 @@ import numpy as np
 from townvoice.errors import TownVoiceError
 from townvoice.meeting import Meeting, Turn
 from townvoice.salience.background import term_weights
-from townvoice.salience.chapters import item_chapters
 from townvoice.salience.context import Context
 from townvoice.salience.result import Salience, total_salience
 from townvoice.salience.search import search_words
@@ -104,5 +103,4 @@ def measure_parsed(
     sentences["end_time"] = np.array([turns[one.turn].time_at(one.end) for one in parsed], float)
     weights = term_weights((turn.text for turn in turns), terms, mentions, names, language)
     totals = total_salience(mentions, Context.of(terms, mentions, sentences), language, len(terms))
-    chapters = item_chapters(meeting.items, turns, sentences)
-    return Salience(language, terms, sentences, mentions, weights, totals, chapters)
+    return Salience(language, terms, sentences, mentions, weights, totals).with_items(meeting.items, turns)

@@ -13,8 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from townvoice.errors import TownVoiceError
-from townvoice.meeting import Turn
-from townvoice.salience.chapters import CHAPTER, even_chapters
+from townvoice.meeting import Item, Turn
+from townvoice.salience.chapters import CHAPTER, even_chapters, item_chapters
 from townvoice.salience.context import Context
 from townvoice.salience.probability import bundled_models, probabilities
 from townvoice.salience.ranking import holds, rank
@@ -147,6 +147,10 @@ class Salience:
         vectors.eliminate_zeros()
         vectors.sort_indices()
         return vectors
+
+    def with_items(self, items: Sequence[Item], turns: Sequence[Turn]) -> Self:
+        """Return the same salience, with main terms that tell these items of the measured turns apart."""
+        return replace(self, chapters=item_chapters(items, turns, self.sentence_table))
 
     def without(self, spans: Iterable[TurnSpan]) -> Self:
         """As if the mentions that touch these spans had not been said. A term left with none is gone."""

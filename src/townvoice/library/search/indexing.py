@@ -3,6 +3,7 @@
 import datetime
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 import numpy as np
 from django.db import connection
@@ -10,7 +11,7 @@ from numpy.typing import NDArray
 
 from townvoice.library.models import Meeting, Remark, Turn
 from townvoice.privacy import MASK
-from townvoice.revision.masking import excerpt
+from townvoice.revision.masking import Masks, excerpt
 from townvoice.revision.words import JAPANESE
 from townvoice.sentences import ends_sentence
 
@@ -95,8 +96,7 @@ def write_index(meeting: Meeting, turns: Sequence[Turn], remarks: Sequence[Remar
     for turn in turns:
         if turn.withheld:
             continue
-        for first, start, end in passages(turn.original):
-            words = _indexed(excerpt(turn.original, turn.masks, start, end))
+        for first, start, words in _indexed_passages(turn.original, tuple(map(tuple, turn.masks))):
             speech.append((key + first, words, turn.position, start, turn.speaker))
         key += word_count(turn.original)
     with connection.cursor() as cursor:
@@ -111,6 +111,14 @@ def clear_index(meeting: Meeting) -> None:
     with connection.cursor() as cursor:
         for table in (SPEECH, REMARKS):
             cursor.execute(f"DELETE FROM {table} WHERE rowid BETWEEN %s AND %s", [keys[0], keys[-1]])
+
+
+@lru_cache(maxsize=4096)  # a fix leaves most turns as they were
+def _indexed_passages(text: str, masks: Masks) -> list[tuple[int, int, str]]:
+    """Return each of a turn's passages as its first word, its first character and its indexed text."""
+    return [
+        (first, start, _indexed(excerpt(text, masks, start, end))) for first, start, end in passages(text)
+    ]
 
 
 def _indexed(published: str) -> str:
