@@ -72,7 +72,8 @@ def awaiting_judgement() -> QuerySet[Post]:
 
 def threads(first_posts: Iterable[Post], reader: Reader = VISITOR) -> list[list[Line]]:
     """Each thread in reading order: a post, then the replies to it, oldest first."""
-    first_posts = list(first_posts)
+    if not (first_posts := list(first_posts)):
+        return []
     replies: dict[int | None, list[Post]] = defaultdict(list)
     for reply in Post.objects.filter(thread__in=first_posts).select_related("parent", "cites__meeting__town"):
         replies[reply.parent_id].append(reply)

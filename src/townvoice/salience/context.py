@@ -57,20 +57,24 @@ def recalled_sentences(mentions: Table, sentences: Table) -> dict[str, Links]:
         np.arange(len(visits)) - np.searchsorted(visits["term"], visits["term"]), RECALLED
     )
     visit, back = np.nonzero(uses_before[:, None] > np.arange(RECALLED))
-    now, earlier = visits["sentence"][visit], visits["sentence"][visit - back - 1]
-    weights = 1 / (uses_before[visit] + 1)
-    # Sorting the pairs is most of the work, so it is done once: the imaginary part counts the shared terms.
-    both = csr_matrix(((weights + 1j).astype(np.complex64), (now, earlier)), (count, count))
-    together = both.real.copy()
+    earlier, edges = visits["sentence"][visit - back - 1], np.append(0, np.cumsum(uses_before))
+    looks_back = csr_matrix((np.ones(len(earlier), np.float32), earlier, edges), (len(visits), count))
+
+    def summed(weights: NDArray[Any]) -> Links:
+        """Add up the weighted looks back of each sentence's visits. A product does so without sorting."""
+        cells = visits["sentence"], np.arange(len(visits))
+        return csr_matrix((weights.astype(np.float32), cells), (count, len(visits))) @ looks_back
+
+    together, in_common = summed(1 / (uses_before + 1)), summed(np.ones(len(visits)))
     after = csr_matrix((together.data, together.indices + 1, together.indptr), together.shape)
 
     # A sentence echoes one with nearly the same terms. One with no terms, such as "Aye", carries an echo on.
-    shared = both.imag.tocoo()
+    shared = in_common.tocoo()
     likeness = (shared.data**2 / (sizes[shared.row] * sizes[shared.col])) ** 2
     likeness /= np.bincount(shared.row, likeness, count)[shared.row] + 0.5
     order = np.arange(count)
     last_with_terms = np.maximum.accumulate(np.where(sizes > 0, order, 0))
-    alike = csr_matrix((likeness.astype(np.float32), both.indices, both.indptr), both.shape)
+    alike = csr_matrix((likeness.astype(np.float32), in_common.indices, in_common.indptr), in_common.shape)
     echoes = alike[last_with_terms]
     echoes.indices += np.repeat(1 + order - last_with_terms, np.diff(echoes.indptr))
     return {

@@ -47,9 +47,12 @@ def _who(turn: Turn, opened: Remark | None) -> str:
 
 def _spans(turn: Turn, sentences: list[tuple[int, Row]]) -> str:
     spans: list[str] = []
+    is_plain = not (turn.masks or turn.withheld) and escape(turn.original, quote=False) == turn.original
     for number, (_, first, end, start) in sentences:
         time = "" if math.isnan(start) else f' data-t="{start:.2f}"'
-        text = turn.excerpt(first, end) if turn.masks else turn.original[first:end]
-        shown = "" if turn.withheld and spans else escape(text, quote=False)
+        if is_plain:  # as nearly every turn is
+            shown = turn.original[first:end]
+        else:
+            shown = "" if turn.withheld and spans else escape(turn.excerpt(first, end), quote=False)
         spans.append(f'<span class="s" id="s{number}"{time}>{shown}</span>')
     return " ".join(spans)
