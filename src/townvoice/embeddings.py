@@ -1,8 +1,9 @@
 """Sentence embeddings from MiniLM, on ONNX Runtime."""
 
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
-from itertools import accumulate, zip_longest
+from itertools import accumulate, pairwise, zip_longest
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from townvoice.errors import TownVoiceError
 from townvoice.hub import fetch_model
 from townvoice.networks import open_network
 from townvoice.progress import tracked
+from townvoice.workers import cores
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
 # The 8-bit weights run 2.5 times as fast as the full ones, and their vectors agree to a cosine of 0.99.
@@ -29,7 +31,7 @@ Vectors = NDArray[np.float32]
 def embed(texts: Sequence[str]) -> Vectors:
     """A unit vector for the first 256 word pieces of each English text."""
     read = [text[: MOST_TOKENS * LONGEST_TOKEN].encode(errors="replace").decode() for text in texts]
-    packed = cached(f"embed {MODEL}", read, lambda new: [_embed_one(text).tobytes() for text in new])
+    packed = cached(f"embed {MODEL}", read, _embed_on_cores)
     vectors = [np.frombuffer(each, np.float32) for each in packed]
     return unit(np.array(vectors).reshape(len(texts), DIMENSIONS))
 
@@ -45,14 +47,12 @@ def embed_long(texts: Sequence[str], *, word_budget: int, merit: Callable[[str],
     spent = accumulate(sum(len(piece.split()) for piece in wave) for wave in waves)
     most = max(1, sum(words <= word_budget for words in spent))
     chosen = (sorted(each, key=merit, reverse=True)[:most] if len(each) > most else each for each in pieces)
-    return unit(np.array([embed(each).sum(axis=0) for each in chosen]).reshape(len(texts), DIMENSIONS))
+    return _embed_pieces(list(chosen))
 
 
 def embed_lists(lists: Sequence[Sequence[str]]) -> Vectors:
     """A unit vector for each list of words or terms, of any length."""
-    described = tracked("Describing the passages", lists, len(lists))
-    sums = [embed(_pieces(words, LIST_PIECE)).sum(axis=0) for words in described]
-    return unit(np.array(sums).reshape(len(lists), DIMENSIONS))
+    return _embed_pieces([_pieces(words, LIST_PIECE) for words in lists])
 
 
 def unit(vectors: NDArray[Any]) -> Vectors:
@@ -65,6 +65,20 @@ def _pieces(words: Sequence[str], size: int) -> list[str]:
     # Speech is cut evenly, not by sentence, so that captions without punctuation are read alike.
     count = max(1, round(len(words) / size))
     return [" ".join(words[at * len(words) // count : (at + 1) * len(words) // count]) for at in range(count)]
+
+
+def _embed_pieces(texts: Sequence[Sequence[str]]) -> Vectors:
+    """Return a unit vector for each text, given as its pieces."""
+    vectors = embed([piece for pieces in texts for piece in pieces])
+    sums = [vectors[first:end].sum(axis=0) for first, end in pairwise([0, *accumulate(map(len, texts))])]
+    return unit(np.array(sums).reshape(len(texts), DIMENSIONS))
+
+
+def _embed_on_cores(texts: list[str]) -> list[bytes]:
+    _model()  # or each thread would load it
+    with ThreadPoolExecutor(cores()) as pool:
+        vectors = tracked("Reading for meaning", pool.map(_embed_one, texts), len(texts))
+        return [vector.tobytes() for vector in vectors]
 
 
 def _embed_one(text: str) -> Vectors:

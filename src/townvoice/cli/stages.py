@@ -10,6 +10,7 @@ from townvoice.cli.output import say
 from townvoice.clock import timestamp
 
 LOG_EVERY = 30  # seconds between lines where there is no terminal to redraw
+LEAST_PACED = 1  # seconds of work before the time left is guessed, since some stages advance in bursts
 
 
 class StageDisplay:
@@ -37,7 +38,7 @@ class StageDisplay:
         if stage != self._stage or done < done_then or now - since < 0.05:
             self._stage, self._began = stage, (now, done)
             left = ""
-        elif done > done_then:
+        elif done > done_then and now - since >= LEAST_PACED:
             left = f"{timestamp((total - done) * (now - since) / (done - done_then))} left"
         else:
             left = ""

@@ -18,7 +18,7 @@ from townvoice.salience.tables import Columns, Floats, Rows, Table
 MODELS = Path(__file__).parent / "models"
 FADE = 25  # sentences at the end of the window over which a curve comes down to zero, and not off a cliff
 BLOCK = 4096  # pairs at a time, so that the hidden layer stays in the processor's cache
-MOST_PAIRS = 300_000  # whose features are held at once
+MOST_PAIRS = 200_000  # whose features are held at once
 Weights = Mapping[str, Sequence[float]]
 
 
@@ -49,24 +49,29 @@ def bundled_models(language: str) -> Models:
 
 
 def probabilities(
-    mentions: Table, context: Context, models: Models, window: int = WINDOW
+    mentions: Table, context: Context, models: Models, window: int = WINDOW, floor: float = 0
 ) -> tuple[Rows, Rows, Floats]:
-    """Return the sentence, the term and the salience of each pair within `window` sentences of a mention."""
+    """Return the sentence, the term and the salience of each pair within `window` sentences of a mention.
+
+    A pair whose salience is below the `floor` is left out, unless the term is in that very sentence.
+    """
     # A few terms at a time, since the features of all of a long meeting's pairs would take a gigabyte.
     terms = mentions["term"]
     cuts = np.unique(np.searchsorted(terms, terms[:: max(MOST_PAIRS // window, 1)]))[1:]
-    parts = [_scored(describe(some, context, window), context, models) for some in np.split(mentions, cuts)]
+    described = (describe(some, context, window) for some in np.split(mentions, cuts))
+    parts = [_scored(features, context, models, floor) for features in described]
     sentence, term, probability = map(np.concatenate, zip(*parts, strict=True))
     return sentence, term, probability
 
 
-def _scored(features: Features, context: Context, models: Models) -> tuple[Rows, Rows, Floats]:
+def _scored(features: Features, context: Context, models: Models, floor: float) -> tuple[Rows, Rows, Floats]:
     in_council = context.in_council[features.sentence]
     probability = np.empty(len(in_council), np.float32)
     for pairs, coefficients in ((~in_council, models.general), (in_council, models.council)):
         if pairs.any():
             probability[pairs] = reference_probability(features.only(pairs), coefficients)
-    return features.sentence, features.term, probability
+    kept = (probability >= floor) | (features.lag == 0)
+    return features.sentence[kept], features.term[kept], probability[kept]
 
 
 def reference_probability(features: Features, coefficients: Coefficients) -> Floats:

@@ -212,17 +212,15 @@ class Salience:
     def _context(self) -> Context:
         return Context.of(self.terms, self.mention_table, self.sentence_table)
 
-    def _probabilities(self, mentions: Table) -> tuple[Rows, Rows, Floats]:
-        return probabilities(mentions, self._context, bundled_models(self.language))
+    def _probabilities(self, mentions: Table, floor: float = 0) -> tuple[Rows, Rows, Floats]:
+        return probabilities(mentions, self._context, bundled_models(self.language), floor=floor)
 
     @cached_property
     def _by_sentence(self) -> tuple[Rows, Rows, Floats]:
-        sentence, term, probability = self._probabilities(self.mention_table)
-        count = len(self.sentence_table)
-        said = self.mention_table["term"].astype(np.intp) * count + self.mention_table["sentence"]
-        kept = np.flatnonzero((probability >= FLOOR) | np.isin(term * count + sentence, said))
-        kept = kept[np.lexsort((-probability[kept], sentence[kept]))]
-        return np.searchsorted(sentence[kept], np.arange(count + 1)), term[kept], probability[kept]
+        sentence, term, probability = self._probabilities(self.mention_table, FLOOR)
+        order = np.lexsort((-probability, sentence))
+        starts = np.searchsorted(sentence[order], np.arange(len(self.sentence_table) + 1))
+        return starts, term[order], probability[order]
 
 
 def seconds(stored: float) -> float | None:
