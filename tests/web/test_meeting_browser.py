@@ -6,9 +6,10 @@ import shutil
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.fixtures import DESKTOP, PHONE
+from tests.web.fixtures import DESKTOP, PHONE, body
 from townvoice import demo
 from townvoice.library.models import Meeting
+from townvoice.web.views import meeting as meeting_views
 
 RECORDING = next((demo.HERE / "recordings").iterdir())
 # Speaks the embedded player's messages: reports that it is playing at whatever second it is sent to, plus 60.
@@ -144,3 +145,15 @@ def test_youtube_is_contacted_only_on_play_and_then_leads(page, showpiece):
     assert asked[0].startswith("https://www.youtube-nocookie.com/embed/fictional00?start=93&")
     page.get_by_role("slider").fill(sentence_saying(page, "My pension is"))
     expect(page.locator("#position")).to_have_text(re.compile("0:07:[01]"))
+
+
+def test_a_very_long_meetings_curves_follow_its_page(page, visitor, showpiece, monkeypatch):
+    address = f"/meetings/{showpiece.key}/"
+    monkeypatch.setattr(meeting_views, "VERY_LONG", 10)
+    markup = body(visitor.get(address))
+    assert 'class="curve"' not in markup and 'class="curve"' in body(visitor.get(f"{address}?s=0"))
+    page.route(f"**{address}", lambda route: route.fulfill(response=route.fetch(), body=markup))
+    page.goto(address)
+    expect(page.locator(".curve")).to_have_count(meeting_views.FIRST_TERMS)
+    expect(page.locator("#vector .turning > *").first).to_be_attached()
+    assert page.url.endswith(address)

@@ -64,7 +64,7 @@ def draw(
     chapters: Sequence[Stretch],
     mentions: Callable[[str], list[bool]],
 ) -> Chart:
-    curves = salience.typed_curves(terms)
+    curves = salience.typed_curves(terms) if terms else ()
     lanes = [
         Lane(
             term,

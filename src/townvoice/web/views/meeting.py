@@ -25,6 +25,7 @@ from townvoice.web.transcript import Layout, layout_of
 FIRST_TERMS = 4
 MOST_TERMS = 6
 LONGEST_TERM = 60
+VERY_LONG = 5_000  # sentences, or about six hours
 PLACES = frozenset({"s", "t", "turn", "from", "term", "add"})  # a link with one of these opens on the chart
 
 
@@ -46,12 +47,15 @@ def meeting(request: HttpRequest, key: str) -> HttpResponse:
         return render(request, "web/meeting_missing.html", {"meeting": meeting})
     sentence = layout.sentence(position(request.GET, layout))
     placed = not PLACES.isdisjoint(request.GET)
-    context = _chart(request.GET, layout)
+    # The curves are a third of such a page's time, and far below its recap, so the browser asks for them.
+    curves_later = not placed and layout.count > VERY_LONG
+    context = _chart(request.GET, layout, with_curves=not curves_later)
     context |= {
         "meeting": meeting,
         "view": layout.view,
         "sentence": sentence,
-        "vector": topic_vector(layout.view.salience, sentence.number),
+        "curves_later": curves_later,
+        "vector": None if curves_later else topic_vector(layout.view.salience, sentence.number),
         "last_sentence": layout.count - 1,
         "transcript": mark_safe(layout.html(sentence.number, scroll=placed)),
         "offered_terms": list(dict.fromkeys([*layout.top_terms, *context["terms"]])),
@@ -123,7 +127,7 @@ def position(query: QueryDict, layout: Layout) -> int:
     return _number(query, "s", layout.sentence_with(word, found) if word else found, last)
 
 
-def _chart(query: QueryDict, layout: Layout) -> dict[str, Any]:
+def _chart(query: QueryDict, layout: Layout, *, with_curves: bool = True) -> dict[str, Any]:
     typed = query.getlist("term") if "term" in query else layout.top_terms[:FIRST_TERMS]
     cleaned = (" ".join(term.lower().split())[:LONGEST_TERM] for term in [*typed, query.get("add", "")])
     terms = list(dict.fromkeys(filter(None, cleaned)))[-MOST_TERMS:]
@@ -131,7 +135,12 @@ def _chart(query: QueryDict, layout: Layout) -> dict[str, Any]:
     first, last = sorted([_number(query, "from", 0, end), _number(query, "to", end, end)])
     window = Stretch(first, last)
     drawn = salience_chart.draw(
-        layout.view.salience, terms, window, layout.periods, layout.chapters, layout.mentions
+        layout.view.salience,
+        terms if with_curves else [],
+        window,
+        layout.periods,
+        layout.chapters,
+        layout.mentions,
     )
     return {
         "chart": drawn,

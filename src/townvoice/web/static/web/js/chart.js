@@ -27,13 +27,13 @@ export function connectChart(form, count, { onMove, onDraw }) {
     figure.querySelector(".chart-surface").style.setProperty("--cursor", (index - first) / Math.max(last - first, 1));
   }
 
-  async function redraw() {
+  async function redraw({ quietly = false } = {}) {
     const drawn = await load(`${form.dataset.chart}?${query()}`);
     if (!drawn) return;
     figure.replaceWith(drawn);
     figure = drawn;
     show(position);
-    onDraw();
+    if (!quietly) onDraw();
   }
 
   function zoom(from, width) {
@@ -103,5 +103,5 @@ export function connectChart(form, count, { onMove, onDraw }) {
     };
   });
 
-  return { show, query, slider };
+  return { show, query, redraw, slider };
 }

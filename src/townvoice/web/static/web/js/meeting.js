@@ -12,13 +12,14 @@ const browser = document.getElementById("browser");
 const form = document.getElementById("overview");
 const pane = document.getElementById("transcript");
 const readout = document.getElementById("position");
+const curvesLater = "curvesLater" in browser.dataset; // a very long meeting arrives without them
 let position = Number(form.elements.s.value);
 let settling = null;
 let seekPending = false;
 
 browser.classList.add("scripted");
 const transcript = connectTranscript(pane, move);
-const showVector = connectVector(document.getElementById("vector"), position);
+const showVector = connectVector(document.getElementById("vector"), curvesLater ? null : position);
 const showRelated = connectRelated(document.getElementById("related"));
 const seek = connectPlayer(document.querySelector(".player"), (seconds) => {
   const start = transcript.start(position);
@@ -75,6 +76,7 @@ function showTranscript() {
 }
 
 move(position, "load");
+if (curvesLater) chart.redraw({ quietly: true });
 // After Back or a reload, the browser returns to where the reader was.
 const [arrival] = performance.getEntriesByType("navigation");
 if ("placed" in browser.dataset && arrival?.type === "navigate" && /^(#s\d+)?$/.test(location.hash)) {
