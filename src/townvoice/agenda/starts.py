@@ -27,10 +27,10 @@ def start_features(talk: Talk, items: Sequence[Item]) -> dict[int, Features]:
     rarity = Rarity(counts)
     blocks = [rarity.subject(count) for count in counts]
     # Whether the talk returns to an earlier subject, as it does when a hearing ends and members debate.
-    lasting = [
-        likeness(together(blocks[max(at - FAR, 0) : at]), together(blocks[at + 1 : at + 1 + FAR]))
-        for at in range(len(blocks))
-    ]
+    lasting = {
+        at: likeness(together(blocks[max(at - FAR, 0) : at]), together(blocks[at + 1 : at + 1 + FAR]))
+        for at in {place // CONTEXT for place in places}
+    }
     described = {}
     for place in sorted(places - {0}):
         behind, ahead = talk.within(range(place - CONTEXT, place)), talk.within(range(place, place + CONTEXT))

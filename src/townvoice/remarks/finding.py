@@ -22,6 +22,7 @@ from townvoice.remarks.pins import Pin, Pinned, kind_rows
 from townvoice.remarks.setting import Setting
 from townvoice.remarks.structure import Structure, find_structure
 from townvoice.remarks.turns import as_given, cut_turns
+from townvoice.remarks.words import WORD
 from townvoice.spans import TimeSpan, merge
 
 LANGUAGES = {"es": "Spanish", "fr": "French", "de": "German", "pt": "Portuguese", "ja": "Japanese"}
@@ -86,7 +87,7 @@ def find_remarks(
         )
     model = model or load_model()
     meeting = replace(meeting if meeting.turns else make_turns(meeting, model=model), model=model.version)
-    if not segments_of(meeting):
+    if not any(WORD.search(turn.text) for turn in meeting.turns):
         return replace(meeting, remarks=(), items=())
     sections = genai_sections(meeting.name, meeting.turns, llm)
     observed, state = infer(meeting, model, pins=pins, sections=sections)

@@ -1,6 +1,8 @@
 """Changes a stored meeting. The models run first, and the write lock is taken only to store the result."""
 
-from collections.abc import Callable
+import gc
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
@@ -26,6 +28,19 @@ class Plan(Generic[Result]):
     afresh: bool = False  # nothing of the stored analysis is reused
 
 
+@contextmanager
+def _collecting_garbage_later() -> Iterator[None]:
+    """A meeting is many small objects, and searching them for cycles would take a fifth of a fix."""
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_collecting:
+            gc.enable()
+
+
+@_collecting_garbage_later()
 def update(meeting: Meeting, plan: Callable[[Stored], Plan[Result]]) -> Result:
     """Make a change, and refresh `meeting`. If someone else came first, it is planned again."""
     while True:
