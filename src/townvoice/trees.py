@@ -1,6 +1,7 @@
 """Boosted trees as plain arrays, so that using them needs NumPy alone."""
 
 from dataclasses import dataclass, fields
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -60,23 +61,33 @@ class Forest:
         }
         return Forest(**joined)
 
+    @cached_property
+    def _depths(self) -> NDArray[np.intp]:
+        """How many splits each tree has on its longest path."""
+        depths, tree, node = np.zeros(len(self.roots), np.intp), np.arange(len(self.roots)), self.roots
+        while (splits := self.left[node] != node).any():
+            tree, left = tree[splits], self.left[node[splits]]
+            depths[tree] += 1
+            tree, node = np.tile(tree, 2), np.concatenate([left, left + 1])
+        return depths
+
     def predict(self, features: NDArray[Any]) -> NDArray[np.float64]:
         """Raw scores: log odds, for a classifier."""
         # Each column twice, NaN as lowest and as highest, turns the missing-value rule into a look-up.
         column = (self.feature + self.missing_right * features.shape[1]).astype(np.intp)
-        roots, left = self.roots.astype(np.intp), self.left.astype(np.intp)
-        largest = np.finfo(np.float32).max
+        left, largest = self.left.astype(np.intp), np.finfo(np.float32).max
+        # With the deepest trees first, those that still have a step to take are always the first so many.
+        roots = self.roots[np.argsort(-self._depths)].astype(np.intp)
+        trees_by_step = [(self._depths > step).sum() for step in range(self._depths.max(initial=0))]
         scores = np.empty(len(features))
         for first in range(0, len(features), ROWS_AT_ONCE):
             block = features[first : first + ROWS_AT_ONCE].astype(np.float32).clip(-largest, largest)
             both = np.hstack([np.fmax(block, -largest), np.fmin(block, largest)])
-            row_starts = (np.arange(len(block)) * both.shape[1])[:, None]
-            node = np.tile(roots, (len(block), 1))
-            while True:
-                goes_right = both.take(row_starts + column.take(node)) > self.threshold.take(node)
-                below = left.take(node) + goes_right
-                if np.array_equal(below, node):
-                    break
-                node = below
-            scores[first : first + len(block)] = self.value.take(node).sum(axis=1)
+            row_starts = np.arange(len(block)) * both.shape[1]
+            nodes = np.repeat(roots[:, None], len(block), axis=1)
+            for trees in trees_by_step:
+                node = nodes[:trees]
+                goes_right = both.take(column.take(node) + row_starts) > self.threshold.take(node)
+                np.add(left.take(node), goes_right, out=node)
+            scores[first : first + len(block)] = self.value.take(nodes).sum(axis=0, dtype=np.float64)
         return scores

@@ -26,6 +26,11 @@ def term(word: str) -> str:
 
 def terms(words: Iterable[str]) -> Counter[str]:
     """Count the terms in these words."""
+    return _terms_of(tuple(words)).copy()
+
+
+@lru_cache(maxsize=2048)  # a fix leaves most remarks and items as they were
+def _terms_of(words: tuple[str, ...]) -> Counter[str]:
     return Counter(filter(None, map(term, words)))
 
 

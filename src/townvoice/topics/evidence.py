@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, Self
 
 import numpy as np
@@ -75,5 +76,6 @@ def bare_words(text: str) -> str:
     return " ".join(WORD.findall(text.lower().replace("’", "'")))
 
 
+@lru_cache(maxsize=4096)  # a fix leaves most remarks as they were
 def _keyword_count(text: str) -> int:
     return sum(map(len, load_taxonomy().keywords_in(stems(text))))
