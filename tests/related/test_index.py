@@ -144,8 +144,25 @@ def test_a_failed_add_changes_nothing(index, monkeypatch):
     assert related.Index(index.path.parent).query("a", 0) == before
 
 
-def test_a_settled_index_is_never_fitted_again(tmp_path, monkeypatch):
-    monkeypatch.setattr(index_module, "SETTLED", 4)
+def test_a_growing_index_is_fitted_again_on_a_sample_of_all_its_sources(tmp_path, monkeypatch):
+    monkeypatch.setattr(index_module, "SAMPLE_SIZE", 4)
+    index, fit, samples = related.Index(tmp_path), plsa.fit, {}
+
+    def noted_fit(passages):
+        samples[size] = [passage.terms.tolist() for passage in passages]
+        return fit(passages)
+
+    monkeypatch.setattr(plsa, "fit", noted_fit)
+    for size in range(1, 66):
+        index.add(str(size), source("rent" if size <= 16 else "pipe"))
+    assert {size: len(sample) for size, sample in samples.items()} == {1: 1, 2: 2, 4: 4, 16: 4, 64: 4}
+    rent, pipe = (source(subject).passages[0].terms.tolist() for subject in ("rent", "pipe"))
+    assert samples[64] == [rent, pipe, pipe, pipe]
+    assert int(best(index, "65", 0)[0]) > 16
+
+
+def test_a_subject_added_between_fittings_is_found(tmp_path, monkeypatch):
+    monkeypatch.setattr(index_module, "SAMPLE_SIZE", 4)
     index = filled(tmp_path, a="rent road", b="road rent")
     monkeypatch.delattr(plsa, "fit")
     for key in "cdefg":

@@ -2,21 +2,23 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import compress
 from pathlib import Path
 from sqlite3 import Connection
 
 import numpy as np
 
 from townvoice.related import ranking, store
-from townvoice.related.passages import Array, Passage, Passages, pack
+from townvoice.related.passages import Array, Passages, pack
 from townvoice.related.space import BITS, Space, sketch
 from townvoice.related.store import SENTENCE_BITS, passage_id, transaction
 
-# The space is fitted again each time that a young library doubles, and never once it has seen this many
-# passages (about 25 meetings). From then on, new ones are only folded in.
-SETTLED = 3_000
-SHORTLIST = 150  # nearest by their sketches
-PER_TERM = 15  # and the latest to share each of the heaviest terms
+# The space is fitted to at most this many passages (about 25 meetings). It is fitted again whenever a smaller
+# library has doubled or a larger one has grown fourfold, so the total cost stays in proportion to the
+# library.
+SAMPLE_SIZE = 3_000
+SHORTLIST = 150  # passages shortlisted because their sketches are nearest
+PER_TERM = 15  # passages also shortlisted for each main term that they share, the latest first
 PRECEDING = 2
 MOST_HITS = 100
 
@@ -33,31 +35,31 @@ class Hit:
 
 @dataclass(frozen=True)
 class _Loaded:
+    """The sketches of one language's passages, as they were when the file had this stamp."""
+
     stamp: bytes
     keys: dict[int, str]
     ids: Array
-    bits: Array  # 64-bit words x passages
+    bits: Array  # the sketches, with one row per 64-bit word and one column per passage
 
 
 class Index:
-    """Keep one for the life of a process: it holds the sketches in memory until the file changes."""
+    """The passages of a library's meetings and documents, which are its sources.
+
+    Keep one for the life of a process, because it holds the sketches in memory until the file changes.
+    """
 
     def __init__(self, folder: Path) -> None:
         self.path = Path(folder) / "passages.sqlite3"
         self._loaded: dict[str, _Loaded] = {}
 
     def add(self, key: str, prepared: Passages) -> None:
-        """Store a source whole or not at all, in place of any with the same key."""
+        """Store a source's passages under a key, replacing any that it had. Either all are stored or none."""
         language = prepared.language
         with transaction(self.path, write=True) as database:
             store.delete_source(database, key)
             source = store.insert_source(database, key, language, prepared.passages)
-            fitted = database.execute(
-                "SELECT fitted_on FROM spaces WHERE language = ?", (language,)
-            ).fetchone()
-            if not fitted or (
-                fitted[0] < SETTLED and _size(database, language) >= min(2 * fitted[0], SETTLED)
-            ):
+            if _has_outgrown_its_space(database, language):
                 _refit(database, language)
             else:
                 _place(database, source, _space(database, language))
@@ -71,7 +73,10 @@ class Index:
             return {key for (key,) in database.execute("SELECT key FROM sources")}
 
     def rebuild(self, sources: Iterable[tuple[str, Passages]]) -> None:
-        """Hold these sources and no others, in a space fitted to them all. Queries go on meanwhile."""
+        """Replace the index's contents with these sources, and fit the space to them.
+
+        Queries still work meanwhile.
+        """
         try:
             with transaction(self.path) as database:
                 sound = database.execute("PRAGMA quick_check").fetchone() == ("ok",)
@@ -92,7 +97,10 @@ class Index:
                 _refit(database, language)
 
     def query(self, key: str, sentence: int, count: int = 5, *, weak: bool = False) -> list[Hit]:
-        """Return up to `count` passages of other sources, best first. Only `weak` admits doubtful ones."""
+        """Return up to `count` passages of other sources that relate to a sentence of this one, best first.
+
+        Doubtful matches are left out unless `weak` is set.
+        """
         with transaction(self.path) as database:
             found = database.execute("SELECT id, language FROM sources WHERE key = ?", (key,)).fetchone()
             if not found or not 0 <= sentence < 1 << SENTENCE_BITS:
@@ -154,7 +162,7 @@ class Index:
 
 
 def _nearest(loaded: _Loaded, bits: Array, own_source: int) -> list[int]:
-    """Approximate nearest neighbours, by the number of bits in which sketches differ."""
+    """Return the ids of other sources' passages whose sketches differ from `bits` in the fewest bits."""
     distances = np.zeros(len(loaded.ids), np.uint16)
     for words, word in zip(loaded.bits, bits, strict=True):
         distances += np.bitwise_count(words ^ word)
@@ -164,13 +172,17 @@ def _nearest(loaded: _Loaded, bits: Array, own_source: int) -> list[int]:
 
 
 def _sharing(database: Connection, terms: Array, own_source: int) -> list[int]:
-    """Compression blurs the rare name of a street or a project, so such terms are also looked up exactly."""
+    """Return the ids of other sources' passages that use these terms.
+
+    A sketch blurs the rare name of a street or a project, so such terms are looked up exactly.
+    """
     elsewhere = f"passage >> {SENTENCE_BITS} != ?"
     lookup = f"SELECT passage FROM postings WHERE term = ? AND {elsewhere} ORDER BY passage DESC LIMIT ?"
     return [id for term in terms.tolist() for (id,) in database.execute(lookup, (term, own_source, PER_TERM))]
 
 
 def _size(database: Connection, language: str) -> int:
+    """Return how many passages the index holds in a language."""
     return int(
         database.execute("SELECT total(size) FROM sources WHERE language = ?", (language,)).fetchone()[0]
     )
@@ -182,20 +194,33 @@ def _space(database: Connection, language: str) -> Space:
     )
 
 
+def _has_outgrown_its_space(database: Connection, language: str) -> bool:
+    """Return whether a language has no space yet, or so many new passages that it needs a new one."""
+    stored = database.execute("SELECT fitted_on FROM spaces WHERE language = ?", (language,)).fetchone()
+    if not stored:
+        return True
+    (size_then,) = stored
+    next_fit = min(2 * size_then, SAMPLE_SIZE) if size_then < SAMPLE_SIZE else 4 * size_then
+    return bool(_size(database, language) >= next_fit)
+
+
 def _refit(database: Connection, language: str) -> None:
+    """Fit a language's space to an even sample of its passages, and place them all in it again."""
     size = _size(database, language)
     if not size:
         return
     sources = [id for (id,) in database.execute("SELECT id FROM sources WHERE language = ?", (language,))]
-    step = max(size // SETTLED, 1)
-    sample: list[Passage] = [each for id in sources for each in store.read_source(database, id)[1][::step]]
-    space = Space.fit(sample)
+    sampled = np.zeros(size, bool)
+    sampled[np.linspace(0, size - 1, min(size, SAMPLE_SIZE)).round().astype(int)] = True
+    passages = (each for source in sources for each in store.read_source(database, source).passages)
+    space = Space.fit(list(compress(passages, sampled)))
     database.execute("INSERT OR REPLACE INTO spaces VALUES (?, ?, ?)", (language, size, space.to_bytes()))
     for source in sources:
         _place(database, source, space)
 
 
 def _place(database: Connection, source: int, space: Space) -> None:
+    """Store the point and the sketch of each of a source's passages."""
     ids, passages, _ = store.read_source(database, source)
     if ids:
         points = pack(space.points(passages))

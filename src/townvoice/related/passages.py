@@ -17,9 +17,10 @@ from townvoice.words import subject_words
 
 Array = NDArray[Any]
 
-# In tokens. A turn this long stands alone; shorter ones are gathered until they are twice as long.
-SPOKEN, WRITTEN = 60, 20
-LONGEST, PART = 700, 300  # a turn longer than any public comment is cut into parts
+# A turn with this many tokens is a passage by itself. Shorter turns are gathered until they have twice as
+# many.
+SPOKEN_TOKENS, WRITTEN_TOKENS = 60, 20
+LONGEST_TURN, PART_TOKENS = 700, 300  # a turn longer than any public comment is cut into parts
 FEWEST_TERMS = 2  # a passage with fewer is procedure or courtesy
 MOST_TERMS = 48
 HEADLINE_TERMS = 12  # a passage's main terms are embedded apart, so that asides count for less
@@ -28,6 +29,8 @@ HEADLINE_WEIGHT = 0.5
 
 @dataclass(frozen=True, slots=True)
 class Passage:
+    """A run of sentences, described by its terms and its embedding."""
+
     first: int  # the position of its first sentence
     terms: Array  # uint32 hashes, heaviest first
     weights: Array  # float16: salience over the passage times IDF, as a unit vector
@@ -44,7 +47,10 @@ class Passages:
 
 
 def prepare(meeting: Meeting, salience: Salience) -> Passages:
-    """The costly part of indexing. It touches no index, so any worker can run it."""
+    """Cut a meeting into passages and describe each one, ready for `Index.add`.
+
+    This is the costly part of indexing. It touches no index, so any worker can run it.
+    """
     vectors, idf, mentions = salience.vectors(), salience.weights(), salience.mention_table
     mentions = mentions[idf[mentions["term"]] > 0]
     mentions = mentions[np.argsort(mentions["sentence"], kind="stable")]
@@ -53,7 +59,7 @@ def prepare(meeting: Meeting, salience: Salience) -> Passages:
     is_written = all(part.start is None and part.speaker is None for part in parts)
 
     described, texts, headlines = [], [], []
-    for span in _spans(salience.sentence_table, WRITTEN if is_written else SPOKEN):
+    for span in _spans(salience.sentence_table, WRITTEN_TOKENS if is_written else SPOKEN_TOKENS):
         # Only terms said here: what lingers from the last speaker is not what this one is about.
         start, stop = np.searchsorted(mentions["sentence"], [span.start, span.stop])
         said, uses = np.unique(mentions["term"][start:stop], return_counts=True)
@@ -76,7 +82,7 @@ def prepare(meeting: Meeting, salience: Salience) -> Passages:
 
 
 def pack(vectors: Array) -> Array:
-    """The rows' directions, in a byte for each dimension."""
+    """Return each row's direction as signed bytes, scaled so that its largest value is 127 or -127."""
     return np.asarray(
         np.rint(127 * vectors / np.abs(vectors).max(axis=1, keepdims=True, initial=1e-9)), np.int8
     )
@@ -88,7 +94,10 @@ def _meanings(texts: list[str], headlines: list[list[str]]) -> Array:
 
 
 def _spans(table: Array, alone: int) -> Iterator[range]:
-    """Runs of sentences that cover the source, broken where the speaker or the paragraph changes."""
+    """Yield the ranges of sentences that make passages, breaking where the speaker or paragraph changes.
+
+    A turn of `alone` tokens or more is a passage by itself.
+    """
     turns, words = (table[name].tolist() for name in ("turn", "words"))
     start = gathered = 0
     for _, run in groupby(range(len(turns)), key=turns.__getitem__):
@@ -97,7 +106,7 @@ def _spans(table: Array, alone: int) -> Iterator[range]:
         if length >= alone and start < sentences[0]:
             yield range(start, sentences[0])
             start, gathered = sentences[0], 0
-        part = length / round(length / PART) if length > LONGEST else math.inf
+        part = length / round(length / PART_TOKENS) if length > LONGEST_TURN else math.inf
         for at in sentences:
             gathered += words[at]
             if gathered >= part or (at == sentences[-1] and (length >= alone or gathered >= 2 * alone)):

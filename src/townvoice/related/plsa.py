@@ -15,7 +15,11 @@ MIXTURE_PRIOR, ASPECT_PRIOR = 0.03, 0.02
 
 
 def fit(passages: Sequence[Passage]) -> tuple[Array, Array]:
-    """The sorted hashes of the terms that passages share, and P(term | aspect) as terms x aspects."""
+    """Fit pLSA to the passages, and return the vocabulary and the aspects.
+
+    The vocabulary is the sorted hashes of the terms that passages share. The aspects are P(term | aspect),
+    with a row per term.
+    """
     terms, uses = np.unique(np.concatenate([passage.terms for passage in passages]), return_counts=True)
     vocabulary = np.sort(terms[np.argsort(-uses, kind="stable")[: min(MOST_VOCABULARY, (uses > 1).sum())]])
     counts = term_weights(passages, vocabulary)
@@ -32,7 +36,7 @@ def fit(passages: Sequence[Passage]) -> tuple[Array, Array]:
 
 
 def fold_in(passages: Sequence[Passage], vocabulary: Array, aspects: Array) -> Array:
-    """Each passage's mixture of aspects, with the aspects held as they are."""
+    """Return each passage's mixture of aspects, without changing the aspects."""
     counts = term_weights(passages, vocabulary)
     mixtures = np.full((len(passages), ASPECTS), 1 / ASPECTS, np.float32)
     for _ in range(FOLD_STEPS):
@@ -41,7 +45,7 @@ def fold_in(passages: Sequence[Passage], vocabulary: Array, aspects: Array) -> A
 
 
 def term_weights(passages: Sequence[Passage], vocabulary: Array) -> Any:
-    """Sparse, passages x vocabulary."""
+    """Return a sparse matrix of weights, with a row per passage and a column per term in the vocabulary."""
     from scipy.sparse import csr_matrix
 
     rows = np.repeat(np.arange(len(passages)), [len(passage.terms) for passage in passages])
@@ -53,7 +57,7 @@ def term_weights(passages: Sequence[Passage], vocabulary: Array) -> Any:
 
 
 def _ratios(counts: Any, mixtures: Array, aspects: Array) -> Any:
-    """What was seen over what the model expects, only where something was seen."""
+    """Return each non-zero count divided by what the model expects there, as a sparse matrix."""
     ratios = counts.copy()
     expected = np.repeat(mixtures, np.diff(counts.indptr), axis=0), aspects[counts.indices]
     ratios.data /= np.einsum("ij,ij->i", *expected)

@@ -10,12 +10,12 @@ from townvoice.related.passages import Array, Passage
 # The part of a score that shared terms make up. They count for more where there is no embedding.
 TERM_SHARE, TERM_SHARE_ALONE = 0.25, 0.7
 SENTENCE_WEIGHT = 0.5
-STRONG = 0.8  # of the score and the likeness of terms, added
+STRONG = 0.8  # a match is strong if its score and its shared terms add up to this
 FEW_TERMS = 3  # one word in common makes a passage with so few look very alike
 
 
 def focus(passage: Passage, sentence: int) -> Vectors:
-    """The passage's term weights, leaning to what is salient at this sentence of it."""
+    """Return the passage's term weights, shifted towards the terms that are salient at one sentence."""
     weights = passage.weights.astype(np.float32)
     return unit(weights + SENTENCE_WEIGHT * unit(weights * passage.salience[sentence - passage.first]))
 
@@ -39,10 +39,14 @@ def scores(
 
 
 def best_sentence(passage: Passage, here: Passage, asked: Vectors) -> int:
-    """Where the asked-for terms are most salient or, if the passage has none of them, its own."""
+    """Return the position of the passage's sentence in which the asked-for terms are most salient.
+
+    If it has none of them, its own terms are used.
+    """
     weights = passage.weights * (_wanted(passage, here, asked) + 0.01)
     return passage.first + int(np.argmax(passage.salience @ weights))
 
 
 def _wanted(passage: Passage, here: Passage, asked: Vectors) -> Array:
+    """Return, for each of a passage's terms, its weight in the query, or zero if the query lacks it."""
     return np.asarray((passage.terms[:, None] == here.terms) @ asked)

@@ -18,24 +18,27 @@ ASPECT_WEIGHT = 0.2  # beside an embedding of length one; with no embedding, the
 PRIOR_PASSAGES = 20  # keeps a tiny library from subtracting its only subject as the average
 AXES = 64  # the directions in which a library varies most count double
 NEIGHBOURS = 12
-TERM_WEIGHT = 0.6  # of shared terms, in choosing neighbours
+TERM_WEIGHT = 0.6  # how much shared terms count in choosing neighbours
 CLOSEST = 0.7  # a landmark that is the passage itself counts as no nearer than this
-PULL = 4  # times the neighbours' mean likeness, against 1 for the passage itself
-SPREAD = 3  # times that landmarks are drawn to one another
+PULL = 4  # how strongly neighbours pull, where the passage itself counts 1
+SPREAD = 3  # rounds in which landmarks are drawn towards their neighbours
 
 
 @dataclass(frozen=True)
 class Space:
-    """Fitted once to a sample of the library. Any later passage can be placed in it."""
+    """A way to turn passages into comparable points.
+
+    It is fitted to a sample of the library, and any other passage can then be placed in it.
+    """
 
     vocabulary: Array
     aspects: Array
     centre: Array  # the average passage, which says only "this is a meeting"
     axes: Array
     landmarks: Array  # the sample's own points
-    term_cells: Array  # and their terms, as the coordinates and values of a sparse matrix
+    term_cells: Array  # the landmarks' terms, as the coordinates of a sparse matrix
     term_weights: Array
-    districts: Array  # where each lies once drawn to its neighbours
+    districts: Array  # where each landmark lies after being drawn to its neighbours
 
     @classmethod
     def fit(cls, passages: Sequence[Passage]) -> Self:
@@ -54,7 +57,10 @@ class Space:
         return replace(space, districts=pack(districts))
 
     def points(self, passages: Sequence[Passage]) -> Vectors:
-        """Unit vectors. Passages on one subject may share few words, but they have the same neighbours."""
+        """Return a point of length one for each passage, drawn towards its nearest landmarks.
+
+        This helps because passages on one subject may share few words, but have the same neighbours.
+        """
         own = _stretched(_joined(passages, self.vocabulary, self.aspects) - self.centre, self.axes)
         return unit(own + self._pulls(passages, own) @ unit(self.districts.astype(np.float32)))
 
@@ -69,7 +75,10 @@ class Space:
             return cls(**arrays)
 
     def _pulls(self, passages: Sequence[Passage], points: Vectors) -> Any:
-        """Sparse, passages x landmarks. A subject new to the library has no near ones, and hardly moves."""
+        """Return how strongly each landmark pulls each passage, as a sparse matrix with a row per passage.
+
+        A subject that is new to the library has no near landmarks, and hardly moves.
+        """
         from scipy.sparse import csr_matrix
 
         terms = csr_matrix((self.term_weights, self.term_cells), (len(self.landmarks), len(self.vocabulary)))
@@ -84,7 +93,7 @@ class Space:
 
 
 def sketch(points: Array) -> Array:
-    """The side of each of 512 random planes that a point is on. Near points differ in few bits."""
+    """Return 512 bits for each point: the side of each random plane it is on. Near points differ in few."""
     return np.packbits(points @ _planes() > 0, axis=-1).view(np.uint64)
 
 
@@ -95,10 +104,15 @@ def _planes() -> Array:
 
 
 def _joined(passages: Sequence[Passage], vocabulary: Array, aspects: Array) -> Array:
+    """Return each passage's embedding and its pLSA mixture, side by side in one row."""
     meanings = unit(np.array([passage.meaning for passage in passages], np.float32))
     return np.hstack([meanings, ASPECT_WEIGHT * np.sqrt(plsa.fold_in(passages, vocabulary, aspects))])
 
 
 def _stretched(points: Array, axes: Array) -> Vectors:
-    """The other directions are kept, since they tell one project from another, and a new subject from all."""
+    """Return the points with the library's main axes counted double.
+
+    The other directions are kept, since they tell one project from another, and a new subject from all the
+    old ones.
+    """
     return unit(points + points @ axes @ axes.T)

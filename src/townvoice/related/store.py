@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from filelock import FileLock
@@ -32,13 +33,24 @@ COMMIT;
 """
 
 
+class StoredPassages(NamedTuple):
+    """Passages as the index holds them, each with its id and its point in the space."""
+
+    ids: list[int]
+    passages: list[Passage]
+    points: list[Array]
+
+
 class UnreadableIndexError(TownVoiceError):
     """The file is damaged, or of another release. Rebuilding replaces it."""
 
 
 @contextmanager
 def transaction(path: Path, *, write: bool = False) -> Iterator[sqlite3.Connection]:
-    """One consistent view of the file. A connection of its own makes it safe in any thread or fork."""
+    """Open the index, creating it if need be, and yield a connection inside one transaction.
+
+    Each call has its own connection, so it is safe in any thread or process.
+    """
     unreadable = f"{path}: the index of related passages cannot be read. Run `townvoice reindex`."
     path.parent.mkdir(parents=True, exist_ok=True)
     try:
@@ -83,14 +95,12 @@ def delete_source(database: sqlite3.Connection, key: str) -> None:
         database.execute("DELETE FROM sources WHERE id = ?", (source,))
 
 
-def read_source(database: sqlite3.Connection, source: int) -> tuple[list[int], list[Passage], list[Array]]:
+def read_source(database: sqlite3.Connection, source: int) -> StoredPassages:
     return read_passages(database, "id >= ? AND id < ?", [passage_id(source, 0), passage_id(source + 1, 0)])
 
 
-def read_passages(
-    database: sqlite3.Connection, where: str, values: Sequence[int]
-) -> tuple[list[int], list[Passage], list[Array]]:
-    """Ids, passages and their points."""
+def read_passages(database: sqlite3.Connection, where: str, values: Sequence[int]) -> StoredPassages:
+    """Return the ids, passages and points of the rows that match an SQL condition."""
     ids, passages, points = [], [], []
     rows = database.execute(f"SELECT * FROM passages WHERE {where}", values)
     for id, terms, weights, salience, meaning, point in rows:
@@ -105,7 +115,7 @@ def read_passages(
         ids.append(id)
         passages.append(passage)
         points.append(np.frombuffer(point, np.int8))
-    return ids, passages, points
+    return StoredPassages(ids, passages, points)
 
 
 def passage_id(source: int, sentence: int) -> int:
