@@ -15,7 +15,7 @@ def heard():
 
 @pytest.fixture
 def impatient(monkeypatch):
-    monkeypatch.setattr(progress, "PATIENCE", 0)
+    monkeypatch.setattr(progress, "QUIET_SECONDS", 0)
 
 
 def test_quick_work_says_nothing(heard):

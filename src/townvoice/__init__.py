@@ -16,7 +16,7 @@ __all__ = [
     "Item", "Meeting", "Remark", "TownVoiceError", "Turn", "analyze", "extract", "load_model", "read",
     "read_agenda", "read_all", "recap", "train", "transcribe",
 ]  # fmt: skip
-_HOMES = {
+_NAMES_BY_MODULE = {
     "agenda": ("read_agenda",),
     "errors": ("TownVoiceError",),
     "meeting": ("Item", "Meeting", "Remark", "Turn"),
@@ -29,8 +29,8 @@ _HOMES = {
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> Any:
-        """Each name loads on first use, so that the command line starts at once."""
-        for module, names in _HOMES.items():
+        """Import a public name when it is first used, so that the command line starts at once."""
+        for module, names in _NAMES_BY_MODULE.items():
             if name in names:
                 return getattr(import_module(f"{__name__}.{module}"), name)
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,8 +1,8 @@
-"""Seconds as people read them."""
+"""Write times in seconds the way that people and caption files write them."""
 
 
 def timestamp(seconds: float | None) -> str:
-    """`h:mm:ss`, or nothing for a file that has no clock."""
+    """Return seconds as `h:mm:ss`, or "" if there is no time."""
     if seconds is None:
         return ""
     minutes, second = divmod(int(seconds), 60)

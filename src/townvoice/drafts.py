@@ -26,7 +26,7 @@ def replacing(target: Path, *, only: Sequence[str] = (), private: Path | None = 
     finish_swap(target)
     in_place = (
         bool(only) or os.path.ismount(target) or Path.cwd().is_relative_to(target)
-    )  # it cannot be moved
+    )  # such a folder cannot be renamed
     destination = target if in_place else target.parent
     destination.mkdir(parents=True, exist_ok=True)
     with ExitStack() as folders:
@@ -107,11 +107,15 @@ def _replace_entry(new: Path, old: Path) -> None:
 
 
 def _old(target: Path) -> Path:
+    """Return the hidden name that the old folder has while it is being swapped out."""
     return target.with_name(f".{target.name}.townvoice-old")
 
 
 def _can_rename(source: Path, destination: Path) -> bool:
-    """Try it with an empty folder: two mounts of one disk look alike, yet refuse."""
+    """Return whether files can be renamed from one folder into another.
+
+    This is tried with an empty folder, because two mounts of one disk look alike and yet refuse.
+    """
     try:
         probe = Path(tempfile.mkdtemp(prefix=PREFIX, dir=source))
         try:
@@ -124,7 +128,7 @@ def _can_rename(source: Path, destination: Path) -> bool:
 
 
 def delete_abandoned(place: Path) -> None:
-    """Delete the drafts of processes that were killed, which the system has released from their locks."""
+    """Delete the drafts that killed processes left in a folder. They are the ones that nobody has locked."""
     for scratch in [marker.parent for marker in place.glob(f"{PREFIX}*/started")]:
         with suppress(OSError):  # it is still being written, or is another user's
             with FileLock(scratch / "lock", timeout=0):

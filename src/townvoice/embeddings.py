@@ -23,13 +23,13 @@ DIMENSIONS = 384
 MOST_TOKENS = 256  # the longest text that the model was trained on
 LONGEST_TOKEN = 20  # characters; spares the tokenizer text that would be cut anyway
 PIECE = 80  # words of a long text that are read at a time
-LIST_PIECE = 15  # and of a bare list of words, which says more for its length
+LIST_PIECE = 15  # the same for a bare list of words, which says more for its length
 
 Vectors = NDArray[np.float32]
 
 
 def embed(texts: Sequence[str]) -> Vectors:
-    """A unit vector for the first 256 word pieces of each English text."""
+    """Return an embedding of length one for each English text. Only its first 256 tokens are read."""
     read = [text[: MOST_TOKENS * LONGEST_TOKEN].encode(errors="replace").decode() for text in texts]
     packed = cached(f"embed {MODEL}", read, _embed_on_cores)
     vectors = [np.frombuffer(each, np.float32) for each in packed]
@@ -37,10 +37,10 @@ def embed(texts: Sequence[str]) -> Vectors:
 
 
 def embed_long(texts: Sequence[str], *, word_budget: int, merit: Callable[[str], float]) -> Vectors:
-    """A unit vector for each text of any length: the mean of its pieces'.
+    """Return an embedding for each text of any length, by averaging the embeddings of its pieces.
 
-    If that would take more than `word_budget` words in all, each text gives only its pieces of most `merit`,
-    and at least one.
+    If that would read more than `word_budget` words in all, only the pieces that `merit` scores highest are
+    read, and at least one from each text.
     """
     pieces = [_pieces(text.split(), PIECE) for text in texts]
     waves = zip_longest(*pieces, fillvalue="")
@@ -51,12 +51,12 @@ def embed_long(texts: Sequence[str], *, word_budget: int, merit: Callable[[str],
 
 
 def embed_lists(lists: Sequence[Sequence[str]]) -> Vectors:
-    """A unit vector for each list of words or terms, of any length."""
+    """Return an embedding for each list of words or terms, however long it is."""
     return _embed_pieces([_pieces(words, LIST_PIECE) for words in lists])
 
 
 def unit(vectors: NDArray[Any]) -> Vectors:
-    """Scaled to length one along the last axis. A zero vector stays zero."""
+    """Return the vectors scaled to length one along the last axis. A zero vector stays zero."""
     lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
     return np.asarray(vectors / np.maximum(lengths, 1e-9), np.float32)
 
@@ -75,7 +75,7 @@ def _embed_pieces(texts: Sequence[Sequence[str]]) -> Vectors:
 
 
 def _embed_on_cores(texts: list[str]) -> list[bytes]:
-    _model()  # or each thread would load it
+    _model()  # load it first, or each thread would load its own
     with ThreadPoolExecutor(cores()) as pool:
         vectors = tracked("Reading for meaning", pool.map(_embed_one, texts), len(texts))
         return [vector.tobytes() for vector in vectors]
@@ -92,6 +92,7 @@ def _embed_one(text: str) -> Vectors:
 
 @cache
 def _model() -> tuple[Any, Any]:
+    """Return the tokenizer and the network, downloading them the first time."""
     folder = fetch_model(MODEL, FILES)
 
     from tokenizers import Tokenizer

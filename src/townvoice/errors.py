@@ -10,7 +10,7 @@ class TownVoiceError(Exception):
 
 @contextmanager
 def naming(subject: object) -> Iterator[None]:
-    """Put the file's name before the cause, so that the code inside need not know it."""
+    """Put `subject`, usually a file's name, before the message of any TownVoiceError raised in the block."""
     try:
         yield
     except TownVoiceError as error:

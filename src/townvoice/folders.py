@@ -112,6 +112,7 @@ def _meeting_name(file: Path) -> str:
 
 
 def _ending(file: Path) -> str:
+    """Return what follows the meeting's name in a file's name, such as ".en" or "_agenda"."""
     return file.stem.lower().removeprefix(_meeting_name(file))
 
 
@@ -124,7 +125,10 @@ def _namesakes(path: Path) -> list[Path]:
 
 
 def _to_read(namesakes: list[Path]) -> list[Path]:
-    """Choose among the files of one name: the transcripts, else a recording, else all, to be refused."""
+    """Return which of a meeting's files to read: its transcripts, or else one recording.
+
+    If it has neither, all are returned, so that the reader can say why it refuses them.
+    """
     recordings = [file for file in namesakes if speech.is_recording(file)]
     transcripts = [file for file in namesakes if file not in recordings and not _is_paperwork(file)]
     # Of captions in several languages, those in the language that was spoken are enough.

@@ -1,4 +1,4 @@
-"""Larger models: from a folder that the user names, the local cache or, the first time, Hugging Face."""
+"""Find the larger models in the user's folder or the local cache, or download them from Hugging Face."""
 
 import os
 from collections.abc import Sequence
@@ -18,7 +18,10 @@ def models_folder() -> Path:
 
 
 def fetch_model(name: str, files: Sequence[str]) -> Path:
-    """The folder that holds `files` of a model, given its hub name or its folder."""
+    """Return the folder that holds a model's `files`, downloading any that are missing.
+
+    `name` is the model's name on Hugging Face, or a folder of the user's own.
+    """
     own_folder = Path(name).is_dir()
     folder = Path(name) if own_folder else models_folder() / name.replace("/", "--")
     missing = [file for file in files if not (folder / file).is_file()]

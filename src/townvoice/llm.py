@@ -17,16 +17,16 @@ from townvoice.errors import TownVoiceError
 
 T = TypeVar("T")
 
-ATTEMPTS = 3  # at an answer that passes its check
+ATTEMPTS = 3  # tries to get an answer that passes its check
 RETRIES = 5  # after a rate limit, a server error or a lost connection; the client honours Retry-After
-AT_ONCE = 4
+REQUESTS_AT_ONCE = 4
 REASONING_BEGINS = re.compile(r"(?i)<(?:think(?:ing)?|reasoning)>|\[THINK\]|<\|channel\|>analysis")
 REASONING_ENDS = re.compile(r"(?i)</(?:think(?:ing)?|reasoning)>|\[/THINK\]|<\|channel\|>final")
 JSON_BEGINS = re.compile(r"[{\[]")
 CUT_OFF = "it was cut off before its end"
 CACHE_FORMAT = 2  # format 1 may hold a model's reasoning in place of its answer
 UNUSABLE = (ValueError, KeyError, TypeError)
-FIXES = {
+ADVICE_BY_STATUS = {
     401: "Check OPENAI_API_KEY.",
     403: "Check that OPENAI_API_KEY may use this model.",
     404: "Check the model's name, and that OPENAI_BASE_URL ends as the server's docs say (often /v1).",
@@ -58,7 +58,7 @@ class Client:
         )
 
     def ask(self, instructions: str, text: str, check: Callable[[Any], T]) -> T:
-        """What `check` makes of the JSON in the model's answer.
+        """Ask the model about a text, and return the result of calling `check` on the JSON in its answer.
 
         `check` raises ValueError, KeyError or TypeError to refuse an answer. The model is then told why, and
         asked again. Only answers that pass are cached.
@@ -93,12 +93,12 @@ class Client:
         )
 
     def ask_all(self, instructions: str, texts: Sequence[str], check: Callable[[Any], T]) -> list[T]:
-        """`ask` for each text, a few at a time, in order."""
-        with ThreadPoolExecutor(AT_ONCE) as pool:
+        """Call `ask` for each text, a few at a time, and return the results in order."""
+        with ThreadPoolExecutor(REQUESTS_AT_ONCE) as pool:
             return list(pool.map(lambda text: self.ask(instructions, text, check), texts))
 
     def _complete(self, messages: Any) -> tuple[str, bool]:
-        """The model's reply, and whether the server let it finish."""
+        """Send the messages, and return the model's reply and whether the server let it finish."""
         from openai import APIError, APIStatusError
 
         where = f"{self.model} at {self._api.base_url.host}"
@@ -108,7 +108,7 @@ class Client:
             choice = completion.choices[0]
             return choice.message.content or "", choice.finish_reason not in ("length", "content_filter")
         except APIStatusError as error:
-            fix = FIXES.get(error.status_code, "See the server's log, or leave out --llm.")
+            fix = ADVICE_BY_STATUS.get(error.status_code, "See the server's log, or leave out --llm.")
             raise TownVoiceError(f"{where} refused the request ({error.message[:200]}). {fix}") from error
         except APIError as error:
             raise TownVoiceError(
@@ -121,7 +121,7 @@ class Client:
 
 
 def _json_in(reply: str) -> Any:
-    """The JSON that a reply ends on, whatever code fences, chat and reasoning surround it.
+    """Return the last JSON value in a reply, ignoring any code fences, chat and reasoning around it.
 
     Raises ValueError if there is none, or if the reply stops before the end of its reasoning or its JSON.
     """

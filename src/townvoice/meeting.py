@@ -1,4 +1,7 @@
-"""What every stage passes on. Times are seconds on the file's clock, or None where it has none."""
+"""The dataclasses that describe a meeting, which each stage of the analysis passes to the next.
+
+Times are seconds on the file's clock, or None if the file has no times.
+"""
 
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
@@ -40,14 +43,15 @@ class Turn:
     start: float | None = None
     end: float | None = None
     speaker: str | None = None
-    clock: tuple[tuple[int, float], ...] = ()  # (offset into text, seconds), rising
+    # Known times inside it, as (offset into text, seconds), in order.
+    clock: tuple[tuple[int, float], ...] = ()
     section: Kind = "other"
     role: Role = "other"
     kind: Kind = "other"
-    confidence: float = 1.0  # in `kind`
+    confidence: float = 1.0  # how sure the model is of `kind`
 
     def time_at(self, offset: int) -> float | None:
-        """When the character at `offset` was spoken, interpolated between the known times."""
+        """Return when the character at `offset` was spoken, interpolating between the known times."""
         if self.start is None or self.end is None:
             return self.start
         after = bisect_right(self.clock, offset, key=lambda point: point[0])
@@ -74,10 +78,10 @@ class Remark:
     runner_up: str | None = None
     gist: str | None = None
     item: int | None = None  # position in Meeting.items of the matter that it is about
-    stance: Stance = "none"  # on that item's proposal
+    stance: Stance = "none"  # the speaker's side on that item's proposal
     stance_evidence: str | None = None
     stance_words: range | None = None  # the positions of that evidence among the meeting's words
-    checked: frozenset[str] = frozenset()  # which of "item" and "stance" a person has settled
+    checked: frozenset[str] = frozenset()  # which of "item" and "stance" an editor has set or confirmed
     second_topic: str | None = None  # further topics that it raises
     third_topic: str | None = None
 
@@ -110,7 +114,7 @@ class Item:
     evidence_words: range | None = None
     title_words: range | None = None  # None unless the title is taken from what was said
     resumes: int | None = None  # position of the earlier item in which this matter was first taken up
-    checked: frozenset[str] = frozenset()  # the fields that a person has settled
+    checked: frozenset[str] = frozenset()  # the fields that an editor has set or confirmed
 
 
 @dataclass(frozen=True, slots=True)
@@ -125,7 +129,10 @@ class Period:
 
 @dataclass(frozen=True, slots=True)
 class Meeting:
-    """Reading fills `segments`; finding the remarks fills `turns`, `remarks`, `items` and `model`."""
+    """One meeting's words, and whatever has been found in them so far.
+
+    Reading a file fills `segments`. Finding the remarks fills `turns`, `remarks`, `items` and `model`.
+    """
 
     name: str
     segments: tuple[Segment, ...] = ()
@@ -135,7 +142,7 @@ class Meeting:
     remarks: tuple[Remark, ...] = ()
     model: str = ""  # the version of the model that found the remarks
     items: tuple[Item, ...] = ()  # in order, with no gaps
-    day: str = ""  # what a table's date column says of it, as written there
+    day: str = ""  # its date as written in a table's date column, if it has one
 
     def titles_for(self, remarks: Sequence[Remark]) -> list[str]:
         """Return the title of the item that each remark is about, or "" where it has none."""

@@ -1,4 +1,4 @@
-"""The one path from a meeting's words and fixes to its analysis, here or on a cluster."""
+"""Run the stages of the analysis in order. The command line, the library and the web app all call this."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ VERSION = 3  # raise it when a stage stores something new
 
 @dataclass(frozen=True)
 class Analysis:
-    """`meeting` and `salience` are corrected but unmasked."""
+    """The result of `analyze`. `meeting` and `salience` include the editors' fixes, and are not masked."""
 
     meeting: Meeting
     salience: Salience
@@ -38,7 +38,7 @@ class Analysis:
 
     @cached_property
     def published(self) -> Published:
-        """What anyone may see of it."""
+        """The version that anyone may see, with private details and hidden words masked."""
         from townvoice import privacy
         from townvoice.revision.publishing import publish
 
@@ -53,9 +53,10 @@ def load(
     progress: speech.Progress | None = None,
     public_by: remarks.Model | None = None,
 ) -> list[Meeting]:
-    """The meetings in a transcript, or the one in a recording.
+    """Return the meetings in a transcript, or transcribe a recording and return its one meeting.
 
-    With `public_by`, only what that model takes for the public's periods gets the accurate speech model.
+    If `public_by` is a remarks model, a recording is first transcribed roughly, and only the periods in which
+    that model finds the public speaking are transcribed again accurately.
     """
     if not speech.is_recording(path):
         return readers.read_all(path)
@@ -91,7 +92,11 @@ def extract(
     taxonomy: Taxonomy | None = None,
     llm: str | None = None,
 ) -> list[Remark]:
-    """The public's remarks, in order. Giving a `taxonomy` implies `topics`."""
+    """Return the public's remarks in a meeting, in order.
+
+    With `topics`, or a `taxonomy` of your own, each remark also gets its topics and gist. `model` replaces
+    the bundled remarks model, and `llm` names a chat model to consult as well.
+    """
     meeting = remarks.find_remarks(meeting, model=model, llm=llm)
     return list((with_items_and_topics(meeting, taxonomy, llm) if topics or taxonomy else meeting).remarks)
 
@@ -171,7 +176,10 @@ def with_turns(
     document: bool = False,
     run: Callable[..., Meeting] = call,
 ) -> Meeting:
-    """Return the meeting with the turns that fixes are played over. A document's are its paragraphs."""
+    """Return the meeting divided into turns, ready for fixes to be applied.
+
+    A document's turns are its paragraphs.
+    """
     if meeting.turns:
         return meeting
     has_words = str.strip if document else re.compile(r"[^\W_]").search
@@ -195,7 +203,10 @@ def explain(original: Meeting, revised: Revised, model: remarks.Model | None = N
 
 
 def load_networks() -> None:
-    """Load the networks that only new words need. Analysing words that were read before leaves them shut."""
+    """Load the encoder and the embedding model now, so that the first fix to a meeting's words is quick.
+
+    They are not loaded by analysing words whose results are already cached.
+    """
     from townvoice import embeddings, encoder
 
     encoder.score_words(["Good evening."])

@@ -11,13 +11,13 @@ from typing import TypeVar
 Item = TypeVar("Item")
 Progress = Callable[[str, float, float], None]  # takes a stage's name, how much is done, and how much in all
 
-PATIENCE = 2.0  # seconds for which a stage works in silence
+QUIET_SECONDS = 2.0  # seconds before a stage starts to report
 
 
 @dataclass
 class _Listener:
     hear: Progress
-    busy: bool = False  # following a stage, and so none of the stages inside it
+    busy: bool = False  # True while a stage is tracked, so that stages inside it stay quiet
 
 
 _listener: ContextVar[_Listener | None] = ContextVar("listener", default=None)
@@ -39,7 +39,7 @@ def tracked(stage: str, items: Iterable[Item], total: int) -> Iterator[Item]:
     if listener is None or listener.busy or total < 2:
         yield from items
         return
-    due, reported, listener.busy = monotonic() + PATIENCE, False, True
+    due, reported, listener.busy = monotonic() + QUIET_SECONDS, False, True
     try:
         for done, item in enumerate(items):
             if monotonic() >= due:
@@ -59,7 +59,7 @@ def announced(stage: str) -> Iterator[None]:
     if listener is None or listener.busy:
         yield
         return
-    timer = Timer(PATIENCE, listener.hear, (stage, 0, 0))
+    timer = Timer(QUIET_SECONDS, listener.hear, (stage, 0, 0))
     timer.start()
     try:
         yield

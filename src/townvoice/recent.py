@@ -15,7 +15,7 @@ MOST_RESULTS = 24  # those of about four meetings
 class _Run:
     """One stage on one input. Whoever asks while it is running waits for it, and does not repeat it."""
 
-    model: object  # held on to, so that no other can come to have its id
+    model: object  # keeps the model alive, so that no other object can get the id in the key
     running: Lock = field(default_factory=Lock)
     result: Any = None
 
@@ -25,10 +25,9 @@ _lock = Lock()
 
 
 def recalled(stage: Callable[..., Result], *inputs: Hashable, **options: Any) -> Result:
-    """Return `stage(*inputs, **options)`, calling it only if it has not lately been given the same.
+    """Return `stage(*inputs, **options)`, reusing the result of a recent call with the same arguments.
 
-    The option `model` is told from another by its identity, and `previous`, which only saves time, is not
-    compared at all.
+    The option `model` is compared by identity. The option `previous` only saves time, so it is not compared.
     """
     model = options.get("model")
     compared = tuple((name, value) for name, value in options.items() if name not in ("model", "previous"))

@@ -15,7 +15,10 @@ Column = NDArray[np.float32]
 
 @dataclass(frozen=True)
 class Evidence:
-    """What is known of several things, such as possible names. Each column has an entry for each."""
+    """The inputs of a `Scorer` for several candidates, such as possible names.
+
+    Each field has one entry per candidate.
+    """
 
     cues: list[list[str]]  # the words around it, such as "before:name is"
     measures: Mapping[str, Column]
@@ -32,6 +35,8 @@ class Evidence:
 
 @dataclass(frozen=True, eq=False)
 class Scorer:
+    """A trained yes-or-no classifier: a weight per cue, and trees that read their sum and the measures."""
+
     cue_weights: Mapping[str, float]
     columns: tuple[str, ...]  # the measures that the trees read
     forest: Forest

@@ -29,6 +29,7 @@ def merge(spans: Iterable[tuple[Number, Number]], bridge: float = 0) -> list[tup
 
 
 def length(spans: Iterable[TimeSpan]) -> float:
+    """Return the total length of the spans, in seconds."""
     return sum(end - start for start, end in spans)
 
 

@@ -28,7 +28,7 @@ def as_text(cell: object) -> object:
 
 
 def csv_lines(fields: Sequence[str], rows: Iterable[Mapping[str, object]]) -> Iterator[str]:
-    """The header, then each row, one record at a time."""
+    """Yield CSV text one record at a time: first the header, and then the given fields of each row."""
     buffer = io.StringIO()
     writer = csv.writer(buffer)
     for cells in chain([fields], ([row.get(name) for name in fields] for row in rows)):

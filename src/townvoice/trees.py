@@ -23,7 +23,7 @@ class Forest:
 
     @classmethod
     def from_lightgbm(cls, booster: Any) -> Self:
-        """From a booster with one output and numeric features."""
+        """Convert a LightGBM booster that has one output and numeric features."""
         nodes = [tree["tree_structure"] for tree in booster.dump_model()["tree_info"]]
         roots = np.arange(len(nodes), dtype=np.int32)
         rows = []
@@ -53,7 +53,7 @@ class Forest:
         return {field.name: getattr(self, field.name) for field in fields(self)}
 
     def __add__(self, other: Self) -> "Forest":
-        """One forest whose score is the sum of the two."""
+        """Return one forest whose score is the sum of the two forests' scores."""
         shift = len(self.value)
         moved = other.arrays() | {"roots": other.roots + shift, "left": other.left + shift}
         joined: dict[str, Any] = {
@@ -72,8 +72,9 @@ class Forest:
         return depths
 
     def predict(self, features: NDArray[Any]) -> NDArray[np.float64]:
-        """Raw scores: log odds, for a classifier."""
-        # Each column twice, NaN as lowest and as highest, turns the missing-value rule into a look-up.
+        """Return the raw score for each row of features. For a classifier, that is the log odds."""
+        # Every column is given twice, with NaN as the lowest value and as the highest. Each node reads the
+        # copy that sends missing values its way.
         column = (self.feature + self.missing_right * features.shape[1]).astype(np.intp)
         left, largest = self.left.astype(np.intp), np.finfo(np.float32).max
         # With the deepest trees first, those that still have a step to take are always the first so many.

@@ -54,7 +54,10 @@ monday tuesday wednesday thursday friday saturday sunday yesterday tomorrow
 
 @lru_cache(maxsize=100_000)
 def stem(word: str) -> str:
-    """Lower case and singular. No more is cut, as "parking" is not "park", nor "housing" "house"."""
+    """Return a word in lower case and in the singular.
+
+    Nothing more is cut off, because "parking" is not "park", and "housing" is not "house".
+    """
     word = word.casefold().replace("’", "'").removesuffix("'s")
     if word in IRREGULAR:
         return IRREGULAR[word]
@@ -78,22 +81,22 @@ def stems(text: str) -> list[str]:
 
 
 def is_content(word: str) -> bool:
-    """Whether a stem can say what a remark is about."""
+    """Return whether a stem can say what a remark is about, unlike a function word, filler or courtesy."""
     return len(word) > 1 and word not in EMPTY_WORDS and word.isalpha()
 
 
 def is_vague(phrase: str) -> bool:
-    """Whether these stems could be said on any subject, or give only a date."""
+    """Return whether a phrase of stems could be said on any subject, or names a month or a day."""
     return VAGUE_WORDS.issuperset(phrase.split()) or not CALENDAR_WORDS.isdisjoint(phrase.split())
 
 
 def subject_words(text: str) -> list[str]:
-    """The words that say what a text is about, in order and as they are spelt."""
+    """Return the words that say what a text is about, in order and as they are spelt."""
     return [word for word in WORD.findall(text) if is_content(stem(word)) and stem(word) not in VAGUE_WORDS]
 
 
 def phrases(text: str) -> Iterator[tuple[str, str]]:
-    """Each content word, and each pair of them within a clause, as (stems, spelling)."""
+    """Yield each content word, and each pair of adjacent ones in a clause, as (stems, spelling)."""
     for clause in CLAUSE_END.split(text):
         last = None
         for spelling in WORD.findall(clause):

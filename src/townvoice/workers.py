@@ -20,6 +20,7 @@ CONNECT_SECONDS = 10
 
 
 def cores() -> int:
+    """Return how many worker processes or threads to use on this machine."""
     usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     return min(usable, MOST_PROCESSES)
 
@@ -27,7 +28,11 @@ def cores() -> int:
 def run_jobs(
     jobs: Iterable[Job[Label, Result]], *, processes: int = 1, cluster: str | None = None
 ) -> Iterator[tuple[Label, Result | Exception]]:
-    """Few jobs are taken up at a time, so a long batch needs no more memory than a short one."""
+    """Run (label, function) jobs, and yield each label with its result or its exception as it finishes.
+
+    They run on the Dask scheduler at `cluster`, or else in `processes` processes. Only a few are taken up at
+    a time, so a long batch needs no more memory than a short one.
+    """
     if cluster:
         yield from _on_cluster(iter(jobs), cluster)
     elif processes > 1:
@@ -46,13 +51,17 @@ def _attempt(call: Callable[[], Result]) -> Result | Exception:
 def _drain(
     executor: Executor, jobs: Iterator[Job[Label, Result]], room: Callable[[], int]
 ) -> Iterator[tuple[Job[Label, Result], Result | Exception]]:
-    """Until the jobs run out or the executor breaks."""
+    """Yield each job with its result, until the jobs run out or the executor breaks.
+
+    `room` returns how many jobs may be submitted at once.
+    """
     running: dict[Future[Result], Job[Label, Result]] = {}
     broken = False
     while True:
         for job in islice(jobs, 0 if broken else max(room() - len(running), 0)):
+            _, call = job
             try:
-                running[executor.submit(job[1])] = job
+                running[executor.submit(call)] = job
             except BrokenExecutor as error:
                 broken = True
                 yield job, error
@@ -69,18 +78,19 @@ def _on_cores(
 ) -> Iterator[tuple[Label, Result | Exception]]:
     while True:
         suspects = []
-        for job, result in _in_pool(jobs, processes):
+        for (label, call), result in _in_pool(jobs, processes):
             if isinstance(result, BrokenExecutor):
-                suspects.append(job)
+                suspects.append((label, call))
             else:
-                yield job[0], result
+                yield label, result
         if not suspects:
             return
-        # A process that dies takes its pool with it. Alone, only the job that caused it fails.
+        # A process that dies breaks its whole pool. Each job is run again alone, so that only the culprit
+        # fails.
         for suspect in suspects:
-            for job, result in _in_pool(iter([suspect]), 1):
+            for (label, _), result in _in_pool(iter([suspect]), 1):
                 died = TownVoiceError("its worker was killed, perhaps for lack of memory. Try --jobs 1.")
-                yield job[0], died if isinstance(result, BrokenExecutor) else result
+                yield label, died if isinstance(result, BrokenExecutor) else result
 
 
 def _in_pool(
@@ -129,5 +139,5 @@ def _on_cluster(
             ) from error
         # The scheduler gives a dead worker's job to another, and only this process writes.
         executor = client.get_executor(pure=False)
-        for job, result in _drain(executor, jobs, lambda: 2 * max(sum(client.nthreads().values()), 1)):
-            yield job[0], result
+        for (label, _), result in _drain(executor, jobs, lambda: 2 * max(sum(client.nthreads().values()), 1)):
+            yield label, result

@@ -70,7 +70,8 @@ def options(
 
 def main() -> None:
     """Run the command that was typed, and turn what a user can put right into one message."""
-    # A meeting is many small objects with no cycles, and the default rate spends a tenth of the time on them.
+    # A meeting is many small objects with no cycles. At its default rate, the garbage collector would spend a
+    # tenth of the run's time on them.
     gc.set_threshold(50_000)
     write_utf8()
     _stop_cleanly_on_signals()

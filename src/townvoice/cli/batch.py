@@ -17,10 +17,13 @@ WORTH_PROCESSES = 8  # items; fewer are done before the processes have started
 
 
 class Batch:
+    """Runs work on many inputs, prints each failure, and remembers whether there was one."""
+
     def __init__(self) -> None:
         self.failed = False
 
     def each(self, work: Callable[[Item], Iterable[Result]], items: Iterable[Item]) -> Iterator[Result]:
+        """Yield the results of `work` on each item. If an item fails, print why and go on to the next."""
         for item in items:
             try:
                 results = list(work(item))
@@ -31,7 +34,7 @@ class Batch:
                 yield from results
 
     def each_on_cores(self, work: Callable[[Item], list[Result]], items: Iterable[Item]) -> Iterator[Result]:
-        """As `each`, and in the same order. `work` and the items are pickled."""
+        """Do what `each` does, in the same order, on several processes. `work` and the items are pickled."""
         items = iter(items)
         first = list(islice(items, WORTH_PROCESSES))
         if len(first) < WORTH_PROCESSES:
@@ -66,5 +69,6 @@ class Batch:
         return self.each(listed, without_companions(chain.from_iterable(map(matching, inputs))))
 
     def finish(self) -> None:
+        """End the command with exit status 1 if any input failed."""
         if self.failed:
             raise typer.Exit(1)

@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from townvoice.cli.library_options import LibraryOption, TownFilter, checked_filters
-from townvoice.cli.output import Format, FormatOption, print_rows, say, write_result
-from townvoice.cli.upkeep import counted
+from townvoice.cli.output import Format, FormatOption, counted, print_rows, say, write_result
 from townvoice.errors import TownVoiceError
 from townvoice.library import open_library
 
@@ -187,6 +186,7 @@ def sign_up(
 
 
 def _site(url: str) -> str:
+    """Return the site's address without its final slash, or refuse one that is not a web address."""
     from townvoice.sources import is_web_url
 
     if not is_web_url(url) or not url.isprintable() or set(url) & set(' "<>{}|\\^`'):

@@ -66,7 +66,7 @@ def extract(
             return pipeline.load(path, options, progress=progress, public_by=None if turns else chosen)
 
     files = list(batch.files(inputs))
-    # Speech and language models fill the cores or the endpoint by themselves.
+    # Speech and language models already fill the cores or the endpoint, so more processes would not help.
     light = not (llm or chosen.encoder or any(map(speech.is_recording, files)))
     request = Request(model, rules, own_topics, llm, turns, explain)
     prints_at_the_end = light and format in (Format.table, Format.json)
@@ -81,7 +81,7 @@ def extract(
 
 
 def print_for_reading(fields: Sequence[str], rows: Sequence[Row]) -> None:
-    """Long text needs the width, so what fits on a line of its own goes above it."""
+    """Print each row as a heading with its text below, since long text does not fit in a table."""
     from townvoice.cli.output import print_entries
 
     def heading(row: Row) -> list[object]:

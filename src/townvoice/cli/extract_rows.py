@@ -26,6 +26,8 @@ loaded_model = cache(chosen_model)
 
 @dataclass(frozen=True)
 class Request:
+    """What `extract` was asked for. It can be pickled, so another process can work out the rows."""
+
     model: Path | None
     rules: Path | None
     taxonomy: Taxonomy | None
@@ -34,6 +36,7 @@ class Request:
     explain: bool
 
     def rows(self, meeting: Meeting) -> list[Row]:
+        """Find a meeting's remarks, and return a row for each remark, or for each turn if `turns` is set."""
         from townvoice import pipeline, remarks
 
         model = loaded_model(self.model, self.rules)

@@ -14,9 +14,9 @@ from townvoice.cli.library_options import (
     LibraryOption,
     SinceFilter,
     UntilFilter,
-    days_in,
+    days_between,
 )
-from townvoice.cli.output import Format, FormatOption, print_rows, say
+from townvoice.cli.output import Format, FormatOption, counted, print_rows, say
 from townvoice.cli.recordings import (
     DeviceOption,
     DraftOption,
@@ -27,7 +27,6 @@ from townvoice.cli.recordings import (
     progress_bar,
     speech_options,
 )
-from townvoice.cli.upkeep import counted
 from townvoice.errors import TownVoiceError
 
 if TYPE_CHECKING:
@@ -80,7 +79,7 @@ def follow(
     from townvoice.library import open_library
     from townvoice.sources.selection import Selection
 
-    first, last = (days_in(since)[0] if since else None), (days_in(until)[1] if until else None)
+    first, last = days_between(since, until)
     wanted, unwanted = (tuple(filter(str.strip, phrases or ())) for phrases in (match, exclude))
     open_library(library)
     from townvoice.library.adding import follow as following
@@ -149,7 +148,10 @@ def sync(
 
 
 def _outcomes(events: Iterable[Visit | Outcome]) -> Iterator[Outcome]:
-    """Tells of each source. A meeting with no recording yet is no failure, and is only counted."""
+    """Print what was found at each source, and yield the outcome for each meeting.
+
+    A meeting that has no recording yet has not failed, so those are only counted.
+    """
     from townvoice.library.adding.visits import Visit
 
     unrecorded = []

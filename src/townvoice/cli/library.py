@@ -21,7 +21,7 @@ from townvoice.cli.library_options import (
     UntilFilter,
     checked_filters,
 )
-from townvoice.cli.output import say
+from townvoice.cli.output import counted, say
 from townvoice.cli.recordings import (
     DeviceOption,
     EmbedderOption,
@@ -31,7 +31,6 @@ from townvoice.cli.recordings import (
     progress_bar,
     speech_options,
 )
-from townvoice.cli.upkeep import counted
 from townvoice.errors import TownVoiceError
 
 if TYPE_CHECKING:

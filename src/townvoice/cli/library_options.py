@@ -40,17 +40,23 @@ UntilFilter = Annotated[
 def checked_filters(
     town: str | None, body: str | None, since: str | None, until: str | None, **others: Any
 ) -> Filters:
-    """In the open library."""
+    """Return the filters for the options as typed, refusing any that the open library cannot match."""
     from townvoice.library.queries import Filters
 
-    first, last = (days_in(since)[0] if since else None), (days_in(until)[1] if until else None)
-    filters = Filters(town, body, first, last, **others)
+    filters = Filters(town, body, *days_between(since, until), **others)
     filters.check()
     return filters
 
 
+def days_between(since: str | None, until: str | None) -> tuple[datetime.date | None, datetime.date | None]:
+    """Return the first day of `since` and the last day of `until`, with None for one that was not typed."""
+    first, _ = days_in(since) if since else (None, None)
+    _, last = days_in(until) if until else (None, None)
+    return first, last
+
+
 def days_in(typed: str) -> tuple[datetime.date, datetime.date]:
-    """The first and last day of a year, a month or a day."""
+    """Return the first and last day of a typed year, month or day."""
     from calendar import monthrange
 
     from townvoice.library.entries import typed_date

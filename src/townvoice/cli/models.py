@@ -29,6 +29,7 @@ LlmOption = Annotated[
 
 
 def chosen_model(folder: Path | None, rules: Path | None) -> Model:
+    """Return the model named by --model, or the bundled one, with the rules named by --rules."""
     from townvoice.remarks import load_model
 
     model = load_model(folder)

@@ -1,4 +1,4 @@
-"""Results to stdout, messages to stderr."""
+"""Print results to stdout and messages to stderr."""
 
 import io
 import json
@@ -35,7 +35,13 @@ def write_utf8() -> None:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
 
 
+def counted(count: int, noun: str) -> str:
+    """Return a count with its noun, such as "1 meeting" or "1,200 meetings"."""
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
 def say(message: str) -> None:
+    """Print a message for the user on stderr."""
     print(printable(message), file=sys.stderr)
 
 
@@ -55,7 +61,7 @@ def showing_progress() -> Iterator[None]:
 
 
 def write_result(content: bytes, path: Path | None = None) -> None:
-    """To the file that the user named, or else to stdout."""
+    """Write bytes to the file that the user named, or else to stdout."""
     if path:
         path.write_bytes(content)
     else:
@@ -64,6 +70,7 @@ def write_result(content: bytes, path: Path | None = None) -> None:
 
 
 def print_rows(fields: Sequence[str], rows: Iterable[Mapping[str, object]], format: Format) -> None:
+    """Print the given fields of each row to stdout, in the chosen format."""
     if format is Format.table:
         print_table(fields, rows)
         return
@@ -97,7 +104,7 @@ def print_table(fields: Sequence[str], rows: Iterable[Mapping[str, object]]) -> 
 
 
 def print_entries(entries: Iterable[tuple[str, Sequence[str]]]) -> None:
-    """Each heading, with its paragraphs indented under it."""
+    """Print each heading in bold, with its paragraphs wrapped and indented under it."""
     width = min(shutil.get_terminal_size((100, 0)).columns, 110)
     wrapper = textwrap.TextWrapper(width, "  ", "  ", break_on_hyphens=False)
     for heading, paragraphs in entries:

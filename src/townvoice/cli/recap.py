@@ -104,7 +104,7 @@ def recap(
             raise TownVoiceError(
                 f"{typed}: there is no such file. For a stored meeting, put --meeting first."
             )
-    loaded_model(model, None), load_model(model)  # a bad model is one message, not one for each meeting
+    loaded_model(model, None), load_model(model)  # load now, so that a bad model is reported only once
     given = read_agenda(agenda) if agenda else None
     options = recordings.speech_options(whisper, embedder, language, vocabulary, device)
     batch = Batch()
@@ -119,7 +119,7 @@ def recap(
         return [(meeting, listed if len(found) == 1 else None) for meeting in found]
 
     _refuse_for_several(len(files), agenda, link)
-    # Speech and language models fill the cores or the endpoint by themselves.
+    # Speech and language models already fill the cores or the endpoint, so more processes would not help.
     each = batch.each if llm or any(map(speech.is_recording, files)) else batch.each_on_cores
     print_recaps(each(Request(model, llm, format, link).recaps, batch.each(meetings_in, files)), format)
     batch.finish()
@@ -138,6 +138,7 @@ def _stored_meetings(keys: list[str], town: str | None, body: str | None) -> lis
 
 
 def _refuse_for_several(meetings: int, agenda: Path | None, link: str | None) -> None:
+    """Refuse --agenda or --link if there is more than one meeting."""
     if meetings > 1 and (agenda or link):
         raise TownVoiceError(
             f"{'--agenda' if agenda else '--link'} belongs to one meeting, but there are {meetings}. "
@@ -148,7 +149,7 @@ def _refuse_for_several(meetings: int, agenda: Path | None, link: str | None) ->
 
 @dataclass(frozen=True)
 class Request:
-    """How to recap a meeting, in a form that another process can work out."""
+    """What `recap` was asked for. It can be pickled, so another process can work out the recaps."""
 
     model: Path | None
     llm: str | None

@@ -1,7 +1,7 @@
 """The options and the progress bar of every command that takes a recording."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from typing import Annotated
 
 import typer
@@ -62,6 +62,7 @@ def speech_options(
     device: str | None = None,
     draft: str | None = None,
 ) -> Options:
+    """Return the transcription options for what the user typed, with defaults for the rest."""
     from townvoice.speech.vocabulary import read_vocabulary
 
     default = Options()
@@ -77,11 +78,8 @@ def speech_options(
 
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
-    """A bar with the time left on a terminal, and a line now and then in a log. Silent until it is called."""
+    """Yield a function that shows progress: as a bar on a terminal, or as an occasional line in a log."""
     from townvoice.cli.stages import StageDisplay
 
-    display = StageDisplay()
-    try:
+    with closing(StageDisplay()) as display:
         yield display
-    finally:
-        display.close()

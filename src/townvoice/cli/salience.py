@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from townvoice.cli.output import write_result
-from townvoice.cli.salience_output import WRITERS, Request, Shape, show_table
+from townvoice.cli.salience_output import WRITERS, Request, SalienceFormat, show_table
 from townvoice.errors import TownVoiceError
 
 if TYPE_CHECKING:
@@ -19,19 +19,24 @@ if TYPE_CHECKING:
 commands = typer.Typer()
 
 
-def shape_for(format: Shape | None, output: Path | None) -> Shape:
+def output_format(format: SalienceFormat | None, output: Path | None) -> SalienceFormat:
+    """Return the format to write: the one that was asked for, or the one that the output's name implies."""
     if output is None:
-        if format is Shape.png and sys.stdout.isatty():
+        if format is SalienceFormat.png and sys.stdout.isatty():
             raise TownVoiceError("A PNG cannot be shown in the terminal. Add -o chart.png.")
-        return format or Shape.table
+        return format or SalienceFormat.table
     ending = output.suffix.lower().lstrip(".")
-    shape = format or next((shape for shape in Shape if shape == ending.replace("xml", "gda")), None)
-    if shape not in WRITERS:
+    chosen_format = format or next(
+        (chosen_format for chosen_format in SalienceFormat if chosen_format == ending.replace("xml", "gda")),
+        None,
+    )
+    if chosen_format not in WRITERS:
         raise TownVoiceError(f"{output}: say what to write, with --format {'|'.join(WRITERS)}.")
-    return shape
+    return chosen_format
 
 
-def chosen(meetings: Sequence[Meeting], wanted: str | None, path: Path) -> Sequence[Meeting]:
+def meetings_named(meetings: Sequence[Meeting], wanted: str | None, path: Path) -> Sequence[Meeting]:
+    """Return the meetings whose name is, or else contains, `wanted`. With no name, return them all."""
     if wanted is None:
         return meetings
     exact = [meeting for meeting in meetings if meeting.name == wanted]
@@ -45,7 +50,7 @@ def chosen(meetings: Sequence[Meeting], wanted: str | None, path: Path) -> Seque
 def salience(
     input: Annotated[Path, typer.Argument(metavar="INPUT", help="A transcript or a recording.")],
     format: Annotated[
-        Shape | None,
+        SalienceFormat | None,
         typer.Option(
             "--format", "-f", case_sensitive=False, help="By default a table, or what -o's name implies."
         ),
@@ -66,17 +71,17 @@ def salience(
     """Show how a meeting's main terms rise and fall, sentence by sentence."""
     from townvoice import pipeline, readers, remarks
 
-    shape = shape_for(format, output)
+    chosen_format = output_format(format, output)
     if output and output.exists() and input.exists() and output.samefile(input):
         raise TownVoiceError(f"{output}: that is the input. Give -o another name.")
     if document:
         meetings = [readers.read_document(input)]
     else:
-        meetings = [remarks.make_turns(one) for one in chosen(pipeline.load(input), meeting, input)]
+        meetings = [remarks.make_turns(one) for one in meetings_named(pipeline.load(input), meeting, input)]
     request = Request(meetings, list(dict.fromkeys(term or ())), top)
-    if shape is Shape.table:
+    if chosen_format is SalienceFormat.table:
         show_table(request)
         return
-    # All of it first, so that a failure leaves neither half a document nor an emptied file.
-    content = b"".join(WRITERS[shape](request))
+    # Build the whole output first, so that a failure leaves neither half a document nor an emptied file.
+    content = b"".join(WRITERS[chosen_format](request))
     write_result(content, output)

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from townvoice.salience import Salience
 
 
-class Shape(StrEnum):
+class SalienceFormat(StrEnum):
     table = "table"
     csv = "csv"
     jsonl = "jsonl"
@@ -28,6 +28,10 @@ class Shape(StrEnum):
 
 @dataclass(frozen=True)
 class Request:
+    """What `salience` was asked for: the meetings, the terms that were typed, and how many main terms to
+    show.
+    """
+
     meetings: Sequence[Meeting]
     typed: Sequence[str]
     top: int
@@ -35,7 +39,11 @@ class Request:
     def measured(
         self, *, masked: bool = False, by_item: bool = True
     ) -> Iterator[tuple[Meeting, Salience, Sequence[str]]]:
-        """Each meeting with its salience and the terms to show, which `by_item` tell its items apart."""
+        """Yield each meeting with its salience and the terms to show.
+
+        With `masked`, private details are left out. With `by_item`, the main terms are those that tell the
+        meeting's items apart.
+        """
         from townvoice import remarks
         from townvoice.salience import measure
 
@@ -50,6 +58,7 @@ class Request:
 
 
 def without_addresses(meeting: Meeting, found: Salience) -> Salience:
+    """Return a meeting's salience as if the private details in it had not been said."""
     from townvoice.privacy import spans_by_turn
 
     private = spans_by_turn([turn.text for turn in meeting.turns])
@@ -89,18 +98,18 @@ def as_gda(request: Request) -> Iterator[bytes]:
 def as_chart(request: Request, format: str) -> list[bytes]:
     from townvoice.salience.chart import Panel, draw
 
-    # A chart is made to be published.
+    # A chart is made to be published, so private details are left out.
     return [
         draw([Panel(one.name, found, terms) for one, found, terms in request.measured(masked=True)], format)
     ]
 
 
-WRITERS: dict[Shape, Callable[[Request], Iterable[bytes]]] = {
-    Shape.csv: as_csv,
-    Shape.jsonl: as_jsonl,
-    Shape.gda: as_gda,
-    Shape.svg: lambda request: as_chart(request, "svg"),
-    Shape.png: lambda request: as_chart(request, "png"),
+WRITERS: dict[SalienceFormat, Callable[[Request], Iterable[bytes]]] = {
+    SalienceFormat.csv: as_csv,
+    SalienceFormat.jsonl: as_jsonl,
+    SalienceFormat.gda: as_gda,
+    SalienceFormat.svg: lambda request: as_chart(request, "svg"),
+    SalienceFormat.png: lambda request: as_chart(request, "png"),
 }
 
 

@@ -129,7 +129,7 @@ def search(
     if items:
         return _print_items(" ".join(query), filters, latest, limit, format)
     scope: index.Scope = "documents" if documents else "remarks" if public or not query else "speech"
-    # The shell takes the quotes off one phrase among several words.
+    # The shell removes the quotes around a phrase, so they are put back.
     typed = query[0] if len(query) == 1 else " ".join(f'"{part}"' if " " in part else part for part in query)
     limit = 0 if latest else limit
     results = index.search(typed, filters, scope=scope, order=order.value, limit=limit or 1, editor=True)

@@ -92,6 +92,7 @@ def demo(
 
 
 def _run(site: "Site", what: str) -> None:
+    """Start the scheduled syncs, say where the site is, and serve it until it is stopped."""
     from townvoice.accounts.links import owner_link
     from townvoice.editing.syncing import start_schedule
 

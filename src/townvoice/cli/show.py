@@ -43,6 +43,7 @@ def show(
 
 
 def _find(typed: str) -> Remark | Item | Meeting:
+    """Return the remark, item or meeting that has the typed id."""
     from townvoice.library.models import Meeting
     from townvoice.library.published import find_item, find_remark
     from townvoice.library.queries import get_meeting
@@ -67,6 +68,7 @@ def _whole_remark(remark: Remark) -> Entry:
 
 
 def _decision(item: Item) -> Entry:
+    """Return an item's heading, with lines on what was decided and how many spoke on each side."""
     from townvoice.web import wording
 
     meeting = item.meeting

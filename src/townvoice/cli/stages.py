@@ -14,6 +14,8 @@ LEAST_PACED = 1  # seconds of work before the time left is guessed, since some s
 
 
 class StageDisplay:
+    """Shows the current stage and the time left: as a bar on a terminal, or now and then in a log."""
+
     def __init__(self) -> None:
         columns = TextColumn("{task.description}"), BarColumn(), TaskProgressColumn()
         self._bar = Progress(
@@ -34,7 +36,7 @@ class StageDisplay:
             return say(f"{stage}…")
         now = monotonic()
         since, done_then = self._began
-        # What a resumed run recalls comes in an instant, and says nothing about the pace.
+        # A resumed run gets its earlier results back in an instant, which says nothing about its pace.
         if stage != self._stage or done < done_then or now - since < 0.05:
             self._stage, self._began = stage, (now, done)
             left = ""

@@ -11,7 +11,7 @@ from unicodedata import normalize
 
 from townvoice import privacy
 from townvoice.cli.batch import Batch
-from townvoice.cli.library_options import checked_filters, days_in
+from townvoice.cli.library_options import checked_filters, days_between
 from townvoice.errors import TownVoiceError
 from townvoice.topics import Record, Taxonomy, choose_topics, load_taxonomy
 
@@ -22,6 +22,8 @@ MEETING_COLUMNS = ("meeting_id", "meeting")
 
 @dataclass
 class Selection:
+    """The inputs and filters that a `topics` command was given."""
+
     inputs: Sequence[Path]
     library: Path | None
     town: str | None
@@ -33,11 +35,14 @@ class Selection:
     batch: Batch = field(default_factory=Batch)
 
     def records(self, *, with_text: bool) -> list[Record]:
-        """Remarks keep the topics that they have, unless another taxonomy or a language model is named."""
+        """Return a record for each selected remark, with its topic.
+
+        Remarks keep the topics that they have, unless another taxonomy or a language model was named.
+        """
         taxonomy, afresh = load_taxonomy(self.taxonomy), bool(self.taxonomy or self.llm)
         if self.inputs:
             records = self._from_files()
-            if with_text:  # as the library does: phrases and examples end up in articles and shared files
+            if with_text:  # mask as the library does, since phrases and examples end up in articles
                 records = [replace(record, text=privacy.mask(record.text)) for record in records]
         else:
             from townvoice.library import open_library
@@ -56,14 +61,14 @@ class Selection:
     def _from_files(self) -> list[Record]:
         from townvoice.library.entries import Entry, find_entries
 
-        first = days_in(self.since)[0] if self.since else datetime.date.min
-        last = days_in(self.until)[1] if self.until else datetime.date.max
+        since, until = days_between(self.since, self.until)
+        first, last = since or datetime.date.min, until or datetime.date.max
 
         def read(entry: Entry) -> list[Record]:
             if entry.fault or not isinstance(entry.input, Path):
                 raise TownVoiceError(entry.fault or f"{entry}: use `townvoice add` for a URL.")
             found = _read(entry.input, entry.town or self.town or NO_TOWN, entry.date, entry.body)
-            return [record for record in found if _same(self.body, record.body)]
+            return [record for record in found if _matches(self.body, record.body)]
 
         # An export's folder also holds a table of meetings and a descriptor.
         paths = [
@@ -77,13 +82,13 @@ class Selection:
         return [
             replace(record, town=town(record.town), topic=record.topic and topic(record.topic))
             for record in records
-            if _same(self.town, record.town)
+            if _matches(self.town, record.town)
             and (first <= record.date <= last if record.date else not (self.since or self.until))
         ]
 
 
 def _one_spelling(known: Sequence[str] = ()) -> Callable[[str], str]:
-    """A function under which names that differ only in case or punctuation become the first one seen."""
+    """Return a function that maps names differing only in case or punctuation to the first spelling seen."""
     spellings: dict[str, str] = {}
 
     def spelling(name: str) -> str:
@@ -94,13 +99,13 @@ def _one_spelling(known: Sequence[str] = ()) -> Callable[[str], str]:
     return spelling
 
 
-def _same(typed: str | None, name: str) -> bool:
-    """As in the library, "Lansing" matches "Lansing, MI"."""
+def _matches(typed: str | None, name: str) -> bool:
+    """Return whether a name passes a typed filter. As in the library, "Lansing" matches "Lansing, MI"."""
     return not typed or typed.strip().casefold() in (name.casefold(), name.split(",")[0].casefold())
 
 
 def _read(path: Path, town: str, date: datetime.date | None, body: str) -> list[Record]:
-    """Each remark, and the body that heard it. The arguments stand in for what the file does not say."""
+    """Return a record for each remark in a file. `town`, `date` and `body` fill in what the file omits."""
     from townvoice import names, pipeline, remarks
     from townvoice.errors import naming
     from townvoice.library.entries import typed_date
@@ -143,7 +148,7 @@ def _read(path: Path, town: str, date: datetime.date | None, body: str) -> list[
 
 
 def _remark_rows(path: Path) -> list[dict[str, str]] | None:
-    """The rows that `extract` or `export` wrote, or of a like table. None for a transcript."""
+    """Return the rows of a table of remarks, as `extract` or `export` writes, or None for a transcript."""
     from townvoice import readers
 
     rows: list[dict[str, str]] = []
@@ -170,6 +175,7 @@ def _first(row: Mapping[str, str], columns: Sequence[str]) -> str:
 def _with_topics(
     records: list[Record], taxonomy: Taxonomy, llm: str | None, afresh: bool
 ) -> Iterator[Record]:
+    """Yield the records, choosing a topic for those that have none, or for all of them if `afresh`."""
     for _, group in groupby(records, key=lambda record: (record.town, record.meeting)):
         meeting = list(group)
         if not afresh and all(record.topic for record in meeting):

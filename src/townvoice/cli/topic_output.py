@@ -68,7 +68,7 @@ def _row(item: object, fields: Sequence[str]) -> dict[str, object]:
 
 
 def _print_grid(found: Sequence[Share]) -> None:
-    """A row for each topic and a column for each group, a few groups at a time."""
+    """Print a row for each topic and a column for each group, a few groups at a time."""
     groups = list(dict.fromkeys(share.group for share in found))
     for first in range(0, len(groups), TABLE_COLUMNS):
         shown = groups[first : first + TABLE_COLUMNS]

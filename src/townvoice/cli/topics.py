@@ -196,7 +196,7 @@ def init(
 
 @contextmanager
 def _selected(*choice: Any, with_text: bool) -> Iterator[list[Record]]:
-    """The command goes on with the inputs that could be read, and then fails if any could not."""
+    """Yield the records of the inputs that could be read, and then fail the command if any could not."""
     from townvoice.cli.topic_inputs import Selection
 
     selection = Selection(*choice)

@@ -10,7 +10,7 @@ import typer
 
 from townvoice.cli.batch import Batch
 from townvoice.cli.models import LlmOption, ModelOption, RulesOption, chosen_model
-from townvoice.cli.output import Format, FormatOption, print_rows, say
+from townvoice.cli.output import Format, FormatOption, counted, print_rows, say
 from townvoice.errors import TownVoiceError
 
 if TYPE_CHECKING:
@@ -107,16 +107,17 @@ def train(
     if not has_remarks and (corrected or with_items):  # nobody spoke, but there is still a recap to learn
         meetings = []
     if meetings:
-        say(f"Learning from {len(meetings)} meeting{'s' * (len(meetings) > 1)}…")
+        say(f"Learning from {counted(len(meetings), 'meeting')}…")
         trained = remarks.train(meetings, start=trained, encoder=encoder)
     if count := len(corrected) + len(with_items):
-        say(f"Learning items, decisions and sides from {count} meeting{'s' * (count > 1)}…")
+        say(f"Learning items, decisions and sides from {counted(count, 'meeting')}…")
         recap = adapt(first_recap, corrected, with_items, trained)
         _report(first_recap, recap, required=not meetings)
     try:
         with drafts.replacing(output) as draft:
             trained.save(draft)
-            if recap.version != agenda.load_model().version:  # or else a later release's would not be used
+            # A copy of the bundled one would hide a later release's.
+            if recap.version != agenda.load_model().version:
                 recap.save(draft)
     except OSError as error:
         raise TownVoiceError(

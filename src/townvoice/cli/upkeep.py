@@ -15,15 +15,11 @@ from townvoice.cli.library_options import (
     UntilFilter,
     checked_filters,
 )
-from townvoice.cli.output import Format, FormatOption, print_rows, say
+from townvoice.cli.output import Format, FormatOption, counted, print_rows, say
 
 commands = typer.Typer()
 
 IDS = "Ids, as `townvoice list` shows them."
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def _open(folder: Path | None) -> None:
