@@ -33,7 +33,7 @@ def recalled(stage: Callable[..., Result], *inputs: Hashable, **options: Any) ->
     compared = tuple((name, value) for name, value in options.items() if name not in ("model", "previous"))
     key = (stage, inputs, compared, id(model))
     with _lock:
-        run = _runs[key] = _runs.pop(key, None) or _Run(model)
+        run = _runs[key] = _runs.pop(key, _Run(model))
         if len(_runs) > MOST_RESULTS:
             _runs.popitem(last=False)
     with run.running:
