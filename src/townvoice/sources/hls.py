@@ -18,7 +18,7 @@ def cues(vtt: str) -> list[Cue]:
 
 
 def joined_captions(web: Web, url: str, playlist: str) -> str:
-    """One WebVTT text from a master or subtitle playlist. Empty if the stream has no English captions."""
+    """Return one WebVTT text from a master or subtitle playlist, empty if it has no English captions."""
     if "#EXT-X-STREAM-INF" in playlist or "#EXT-X-MEDIA:" in playlist:
         tracks = (line for line in playlist.splitlines() if "TYPE=SUBTITLES" in line)
         english = (

@@ -19,13 +19,14 @@ SUFFIXES = frozenset(f".{suffix}" for suffix in f"{_AUDIO} {_VIDEO}".split())
 
 
 def is_recording(path: str | os.PathLike[str]) -> bool:
+    """Return whether a file's name is that of an audio or video file."""
     return Path(path).suffix.lower() in SUFFIXES
 
 
 def transcribe(
     path: str | os.PathLike[str], options: Options | None = None, *, progress: Progress | None = None
 ) -> Meeting:
-    """Everything said in an audio or video file, as segments with speakers."""
+    """Return everything said in an audio or video file, as segments with speakers."""
     from townvoice.speech.transcription import run
 
     return run(Path(path), options or Options(), progress, None)

@@ -37,7 +37,7 @@ class Audio:
         self.duration = scratch.seek(0, 2) / 2 / RATE
 
     def read(self, start: float, end: float) -> Samples:
-        """The samples between two times, with silence past the recording's end."""
+        """Return the samples between two times, with silence past the recording's end."""
         first = round(start * RATE)
         samples = np.zeros(round(end * RATE) - first, np.int16)
         self._scratch.seek(2 * first)
@@ -46,6 +46,7 @@ class Audio:
         return np.divide(samples, 32768, dtype=np.float32)
 
     def splice(self, spans: Iterable[TimeSpan]) -> Samples:
+        """Return the samples of several spans, joined end to end."""
         return np.concatenate([self.read(*span) for span in spans])
 
     def amplify(self, span: TimeSpan, gain: float) -> None:
@@ -56,6 +57,7 @@ class Audio:
 
 
 def open_recording(path: Path) -> InputContainer:
+    """Open a file for decoding, or say why it is no recording with sound."""
     if not path.is_file():
         cause = "this is a folder" if path.is_dir() else "no such file"
         raise TownVoiceError(f"{path}: {cause}. Name an audio or video file.")
@@ -105,6 +107,7 @@ def decode(
 
 
 def _promised_seconds(path: Path, container: InputContainer, stream: av.AudioStream) -> float:
+    """Return the length that the file states for its sound, or 0 if it states none."""
     if container.format.name == "wav":  # FFmpeg goes by the file's size, which hides a truncation
         with suppress(wave.Error, EOFError), wave.open(str(path)) as header:
             if 0 < header.getnframes() * header.getnchannels() * header.getsampwidth() < UNKNOWN_SIZE:
@@ -115,7 +118,7 @@ def _promised_seconds(path: Path, container: InputContainer, stream: av.AudioStr
 
 
 def _has_all_its_bytes(container: InputContainer, stream: av.AudioStream, promised: float) -> bool:
-    """A bare MP3 or AAC stream may state no length. FFmpeg then guesses one from the file's size."""
+    """Return whether the stated length is only FFmpeg's guess from the size of a bare MP3 or AAC file."""
     bare = container.format.name in ("mp3", "aac")
     return (
         bare
@@ -125,7 +128,7 @@ def _has_all_its_bytes(container: InputContainer, stream: av.AudioStream, promis
 
 
 def _frames(container: InputContainer, stream: av.AudioStream) -> Iterator[av.AudioFrame]:
-    """Whatever can be decoded. The clock shows what a damaged packet or a broken end has cost."""
+    """Yield whatever can be decoded. The frames' times show what a damaged packet has cost."""
     try:
         for packet in container.demux(stream):
             try:
@@ -139,7 +142,7 @@ def _frames(container: InputContainer, stream: av.AudioStream) -> Iterator[av.Au
 def _batches(
     container: InputContainer, stream: av.AudioStream
 ) -> Iterator[tuple[float | None, NDArray[np.int16]]]:
-    """Runs of up to a minute of unbroken sound in one format, each with the time that the file gives it."""
+    """Yield runs of up to a minute of unbroken sound in one format, each with its time in the file."""
     run: list[av.AudioFrame] = []
     seconds, kind = 0.0, None
     for frame in _frames(container, stream):
@@ -169,7 +172,7 @@ def _mono(frames: list[av.AudioFrame]) -> NDArray[np.int16]:
 def _on_the_clock(
     batches: Iterator[tuple[float | None, NDArray[np.int16]]], origin: float
 ) -> Iterator[tuple[NDArray[np.int16], float]]:
-    """Each batch with the silence (or overlap, if negative) that puts it where a player would play it."""
+    """Yield each batch with the seconds of silence before it in a player, negative for an overlap."""
     position = 0.0
     for time, samples in batches:
         gap = 0.0 if time is None else time - origin - position

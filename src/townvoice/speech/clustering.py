@@ -29,7 +29,7 @@ class Sample(NamedTuple):
 
 
 def cluster(samples: Sequence[Sample]) -> list[int]:
-    """The speaker of each sample. They come in order of time."""
+    """Return the number of each sample's speaker. The samples must be in order of time."""
     # Noise shrinks a short sample's likeness to everything. Lengthen it, so that one threshold fits all.
     voices = {
         at: sample.embedding * (1 + NOISE / sample.seconds) ** 0.5
@@ -65,7 +65,7 @@ def cluster(samples: Sequence[Sample]) -> list[int]:
 
 
 def _calibrate(samples: Sequence[Sample], voices: dict[int, Samples]) -> tuple[float, float]:
-    """How alike two people sound with this embedder in this room, and how alike one person does."""
+    """Return how alike two people sound with this embedder in this room, and how alike one does."""
     changed, kept = [USUAL[0]] * 2, [USUAL[1]] * 2
     for one, other in pairwise(at for at in voices if samples[at].seconds >= FOUNDING):
         pairs = kept if samples[one].track == samples[other].track else changed
@@ -76,7 +76,7 @@ def _calibrate(samples: Sequence[Sample], voices: dict[int, Samples]) -> tuple[f
 
 
 def _gather(turns: Samples, seconds: Samples, threshold: float) -> tuple[list[int], Samples]:
-    """Each turn's speaker and its likeness to them. Long turns are clustered, and short ones join in."""
+    """Return each turn's speaker and its likeness to them. Long turns are clustered; short ones join."""
     founders = np.argsort(-seconds)[: np.clip((seconds >= FOUNDING).sum(), 1, MOST_CLUSTERED)]
     points, founded = turns[founders], np.zeros(1, int)
     if len(founders) > 1:
@@ -90,7 +90,7 @@ def _gather(turns: Samples, seconds: Samples, threshold: float) -> tuple[list[in
 
 
 def _fill(samples: Sequence[Sample], speakers: dict[int, int]) -> list[int]:
-    """A scrap too short to embed is its track's speaker's or, failing that, the last speaker's."""
+    """Return every sample's speaker. One too short to embed gets its track's, or else the last one."""
     of_track = {samples[at].track: speakers[at] for at in sorted(speakers, reverse=True)}
     filled = [speakers[min(speakers)]]
     for at, sample in enumerate(samples):

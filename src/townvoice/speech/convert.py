@@ -25,7 +25,7 @@ log = logging.getLogger(__name__)
 
 
 def whisper_folder(name: str) -> Path:
-    """The folder of the model in CTranslate2's format, with its `tokenizer.json`."""
+    """Return the folder of a model in CTranslate2's format, downloading and converting it if need be."""
     if name.lower() in SHORT_NAMES and not (Path(name) / "config.json").is_file():
         name = f"openai/whisper-{name.lower()}"
     if not Path(name).is_dir() and not re.fullmatch(r"\w[\w.-]*/\w[\w.-]*", name):
@@ -66,7 +66,7 @@ def _fetch_converted(name: str) -> Path:
 
 
 def _save(spec: Any, source: Path, target: Path) -> None:
-    """All or nothing, so that an interrupted conversion is never taken for a model."""
+    """Write the model whole or not at all, so that an interrupted conversion is never loaded."""
     spec.validate()
     spec.optimize(quantization="int8")
     target.parent.mkdir(parents=True, exist_ok=True)

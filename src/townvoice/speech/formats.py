@@ -9,7 +9,7 @@ from townvoice.meeting import Meeting, Segment
 
 
 def to_json(meeting: Meeting) -> str:
-    """As WhisperX writes it."""
+    """Return the transcript as JSON in WhisperX's shape."""
     segments = [
         {"start": segment.start, "end": segment.end, "speaker": segment.speaker, "text": _marked(segment)}
         for segment in meeting.segments
@@ -39,7 +39,7 @@ FORMATS: dict[str, Callable[[Meeting], str]] = {"json": to_json, "vtt": to_vtt, 
 
 
 def _marked(segment: Segment) -> str:
-    """On one line, with the captioners' `>>` at a change to an unknown speaker."""
+    """Return a segment's text on one line, with the captioners' `>>` at a change to an unknown speaker."""
     return " ".join([">>"] * segment.marked + segment.text.split())
 
 

@@ -23,7 +23,7 @@ class Encoded(NamedTuple):
 
     @classmethod
     def whole(cls, states: Samples) -> "Encoded":
-        return cls(states, np.arange(len(states)) * STEP)
+        return cls(states, np.arange(len(states), dtype=np.float64) * STEP)
 
     def halved(self) -> "Encoded":
         """Return one state for every two. A sink would spoil its neighbour, so sinks pair up at the end."""

@@ -15,6 +15,7 @@ KEPT_SECONDS = 30 * 24 * 3600
 
 
 def work_folder() -> Path:
+    """Return the private folder for unfinished transcriptions, creating it if need be."""
     folder = Path(os.environ.get("TOWNVOICE_WORK") or user_cache_path("townvoice") / "transcribing")
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     return folder
@@ -36,17 +37,18 @@ class Journal:
                     self._earlier[key] = result
 
     def recall(self, *step: object) -> Any:
-        """What this run or an earlier one recorded for this step, or None."""
+        """Return what this run or an earlier one recorded for this step, or None."""
         return self._earlier.get(_key((self.track, step)))
 
     def record(self, result: object, *step: object) -> None:
+        """Keep a step's result, on disk at once."""
         key = _key((self.track, step))
         self._earlier[key] = result
         with self._path.open("a", encoding="ascii") as file:
             file.write("\n" + json.dumps([key, result]))
 
     def discard(self) -> None:
-        """Leave no copy of people's words behind, from this run or from those given up long ago."""
+        """Delete this journal and those given up long ago, so that no copy of people's words is left."""
         self._path.unlink(missing_ok=True)
         for other in self._path.parent.glob("*.journal"):
             with contextlib.suppress(FileNotFoundError):

@@ -45,7 +45,7 @@ class Segmenter:
         self._session = _session(segmenter_file(), threads)
 
     def __call__(self, samples: Samples) -> NDArray[np.bool_]:
-        """For each frame, which of up to three voices are talking."""
+        """Return, for each frame, which of up to three voices are talking."""
         if not samples.any():
             return np.zeros((int(len(samples) / RATE / FRAME), 3), bool)
         loud = samples / np.abs(samples).max()
@@ -76,7 +76,7 @@ class Embedder:
 
 
 def load_embedder(name: str, threads: int) -> Embedder | None:
-    """None if none is wanted, or if the default cannot be downloaded."""
+    """Return the named embedder, or None if the name is `none` or the default cannot be downloaded."""
     if name.lower() == "none":
         return None
     try:
@@ -107,7 +107,7 @@ def _embedder_file(name: str) -> Path:
 
 
 def filterbank(samples: Samples) -> Samples:
-    """Log mel energies as Kaldi computes them: 25 ms Hamming windows, 10 ms apart."""
+    """Return log mel energies as Kaldi computes them: 25 ms Hamming windows, 10 ms apart."""
     frames = np.lib.stride_tricks.sliding_window_view(samples * 32768, 400)[::160]
     frames = frames - frames.mean(axis=1, keepdims=True)
     frames = frames - 0.97 * np.concatenate([frames[:, :1], frames[:, :-1]], axis=1)

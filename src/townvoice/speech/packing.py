@@ -15,13 +15,13 @@ BREATH = 0.15  # how loud a pause may be, next to the speech around it
 
 
 def speech_pieces(audio: Audio, speech: Sequence[TimeSpan]) -> list[TimeSpan]:
-    """The speech as pieces that start and end in pauses."""
+    """Return the speech as pieces that start and end in pauses."""
     padded = ((max(0.0, start - PADDING), min(audio.duration, end + PADDING)) for start, end in speech)
     return [piece for span in merge(padded, 0.1) for piece in _split(audio, *span)]
 
 
 def pack(pieces: Sequence[TimeSpan], capacity: float, audio: Audio | None = None) -> list[list[TimeSpan]]:
-    """Consecutive pieces in windows. Given the audio, a piece is cut at a breath to fill a window."""
+    """Group the pieces in windows of `capacity` seconds. Given the audio, cut at a breath to fill one."""
     windows: list[list[TimeSpan]] = []
     room = 0.0
     for start, end in pieces:
@@ -37,7 +37,7 @@ def pack(pieces: Sequence[TimeSpan], capacity: float, audio: Audio | None = None
 
 
 def _split(audio: Audio, start: float, end: float) -> Iterator[TimeSpan]:
-    """Unbroken speech is cut at its quietest moments, whether or not they are pauses."""
+    """Yield a long span in parts, cut at its quietest moments whether or not they are pauses."""
     while end - start > LONGEST_PIECE:
         first = start + LONGEST_PIECE / 3
         cut = first + int(_loudness(audio, first, min(start + LONGEST_PIECE, end - 2)).argmin()) / 100 + 0.15
@@ -47,7 +47,7 @@ def _split(audio: Audio, start: float, end: float) -> Iterator[TimeSpan]:
 
 
 def _breath(audio: Audio, start: float, end: float) -> float | None:
-    """The last short pause between two times, if there is one."""
+    """Return the moment of the last short pause between two times, if there is one."""
     first = start + SHORTEST_CUT
     if end - first < 1:
         return None
@@ -60,7 +60,7 @@ def _breath(audio: Audio, start: float, end: float) -> float | None:
 
 
 def _loudness(audio: Audio, start: float, end: float) -> Samples:
-    """Of each 0.3 s between two times, in steps of a hundredth."""
+    """Return the loudness of each 0.3 s between two times, in steps of a hundredth of a second."""
     samples = audio.read(start, end)
     steps = samples[: len(samples) // (RATE // 100) * (RATE // 100)].reshape(-1, RATE // 100)
     return np.convolve(steps.std(axis=1), np.hanning(31), "valid").astype(np.float32)

@@ -48,7 +48,7 @@ class Recognizer:
     progress: Progress
 
     def __call__(self, pieces: Sequence[TimeSpan], stage: str, *, draft: bool = False) -> Heard:
-        """The best words found for each piece, or each part of one. A draft takes less trouble."""
+        """Return the best words found for each piece, or each part of one. A draft takes less trouble."""
         first, second = (FIRST_OF_DRAFT, SECOND_OF_DRAFT) if draft else (FIRST, SECOND)
         best = dict(self._try(pack(pieces, first.capacity, self.audio), first, stage))
         doubtful = [piece for piece, words in best.items() if is_doubtful(piece, words)]
@@ -85,7 +85,7 @@ class Recognizer:
 
 
 def unpack(window: Sequence[TimeSpan], words: Sequence[Word]) -> list[list[Word]]:
-    """The words of each piece, moved from the window's clock to the recording's."""
+    """Return the words of each piece of a window, moved from the window's clock to the recording's."""
     offsets = [0.0, *accumulate(end - start for start, end in window)]
     found: list[list[Word]] = [[] for _ in window]
     for word in words:
@@ -99,11 +99,12 @@ def unpack(window: Sequence[TimeSpan], words: Sequence[Word]) -> list[list[Word]
 
 
 def is_doubtful(piece: TimeSpan, words: Sequence[Word]) -> bool:
+    """Return whether Whisper seems to have skipped some of a piece's speech, or to have looped."""
     return is_runaway(piece, words) or bool(unheard(piece, words))
 
 
 def unheard(piece: TimeSpan, words: Sequence[Word]) -> list[TimeSpan]:
-    """Stretches of the piece's speech that got no words."""
+    """Return the stretches of a piece's speech that got no words."""
     start, end = piece[0] + PADDING, piece[1] - PADDING
     if not words:
         return [(start, end)] if end - start >= SHORTEST_MISSED else []
@@ -112,10 +113,11 @@ def unheard(piece: TimeSpan, words: Sequence[Word]) -> list[TimeSpan]:
 
 
 def is_runaway(piece: TimeSpan, words: Sequence[Word]) -> bool:
-    """A loop, or more words than anyone could say in the time."""
+    """Return whether the words are a loop, or more than anyone could say in the time."""
     text = "".join(word.text for word in words).encode()
     return len(text) > FASTEST * (piece[1] - piece[0]) + 10 or len(text) > 2.4 * len(zlib.compress(text))
 
 
 def _merit(piece: TimeSpan, words: Sequence[Word]) -> tuple[bool, bool, float]:
+    """Return a key that sorts the better of two hearings of a piece last."""
     return bool(words), not is_runaway(piece, words), sum(word.probability for word in words)

@@ -21,7 +21,10 @@ SHORTEST_RUN = 4  # words; fewer inside another's sentence are a slip of the tim
 
 
 def make_segments(words: Sequence[Word], talks: Sequence[Talk], *, named: bool) -> list[Segment]:
-    """`named` says whether the talks' numbers identify people, or only mark the changes between them."""
+    """Return the words as sentences of one speaker each.
+
+    `named` says whether the talks' numbers identify people, or only mark the changes between them.
+    """
     reach = list(accumulate((talk.end for talk in talks), max))
     labels: dict[int, str] = {}
     segments: list[Segment] = []
@@ -44,7 +47,7 @@ def make_segments(words: Sequence[Word], talks: Sequence[Talk], *, named: bool) 
 
 
 def _edges(words: Sequence[Word], talks: Sequence[Talk]) -> TimeSpan:
-    """The segmenter knows where speech starts and stops better than Whisper's attention does."""
+    """Return when some words start and end, trusting the segmenter's edges over Whisper's attention."""
     start, end = words[0].start, words[-1].end
     if own := [talk for talk in talks if overlap((start, end), talk[:2]) > 0]:
         start = own[0].start if own[0].start > start - SNAP else start
@@ -67,12 +70,12 @@ def _sentences(words: Sequence[Word]) -> Iterator[Sequence[Word]]:
 
 
 def _near(talks: Sequence[Talk], reach: list[float], start: float, end: float) -> Sequence[Talk]:
-    """The talks that may overlap a span, and one more on each side, so that there is always one."""
+    """Return the talks that may overlap a span, and one more on each side, so that there is always one."""
     return talks[max(0, bisect_left(reach, start) - 1) : bisect_right(talks, end, key=lambda t: t.start) + 1]
 
 
 def _speakers(sentence: Sequence[Word], talks: Sequence[Talk]) -> list[int]:
-    """Each word's speaker. Where two people talk at once, it is the one who has most of the sentence."""
+    """Return each word's speaker. Where two talk at once, it is the one who has most of the sentence."""
     whole = (sentence[0].start, sentence[-1].end)
     share: Counter[int] = Counter()
     for talk in talks:

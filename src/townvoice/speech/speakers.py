@@ -25,7 +25,7 @@ EMBEDDED = 4.0  # seconds of those that are worth their cost
 def diarize(
     audio: Audio, segmenter: Segmenter, embedder: Embedder | None, journal: Journal, progress: Progress
 ) -> list[Talk]:
-    """In order. Without an embedder, the numbers only show where the speaker changes."""
+    """Return who talks when, in order. Without an embedder, the numbers only show changes of speaker."""
     hop = HOP if embedder else HOP_WITHOUT_EMBEDDER
     talks = follow_voices(audio, segmenter, hop, journal, progress)
     if turn_up_quiet_speech(audio, talks, segmenter, journal, progress):
@@ -52,7 +52,7 @@ def _parts(talk: Talk) -> list[Talk]:
 def _embed(
     audio: Audio, spans: list[TimeSpan], embedder: Embedder, journal: Journal
 ) -> tuple[Samples | None, float]:
-    """The embedding and the seconds of speech behind it."""
+    """Return the embedding of the voice in some spans, and the seconds of speech behind it."""
     if length(spans) < SHORTEST_SAMPLE:
         return None, 0.0
     step = ("embedding", embedder.name, spans)

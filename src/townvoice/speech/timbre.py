@@ -22,7 +22,7 @@ class Timbre(NamedTuple):
 
 
 def split_at_changes(audio: Audio, talks: Sequence[Talk]) -> list[Talk]:
-    """The talks, with a new number wherever one voice comes back from a pause sounding different."""
+    """Return the talks, with a new number wherever a voice comes back from a pause sounding different."""
     numbers: dict[int, int] = {}
     latest: dict[int, Timbre] = {}
     split = []
@@ -39,7 +39,7 @@ def split_at_changes(audio: Audio, talks: Sequence[Talk]) -> list[Talk]:
 
 
 def _timbre(samples: Samples) -> Timbre:
-    """The shape of the spectrum in the louder frames, whatever the volume."""
+    """Return the shape of the spectrum in the louder frames, whatever the volume."""
     bands = filterbank(samples)
     loudness = bands.mean(axis=1)
     cepstra = dct(bands[loudness >= np.quantile(loudness, 0.3)], norm="ortho")[:, 1:25]

@@ -99,7 +99,7 @@ def _fetch_models(whispers: Sequence[str]) -> None:
 
 
 def _spread(windows: list[list[TimeSpan]]) -> list[list[TimeSpan]]:
-    """Up to three from the body of the meeting: it often opens with a greeting in another tongue."""
+    """Return up to three windows from the body of a meeting, which may open in another language."""
     if len(windows) < 8:
         return [max(windows, key=length)]
     return [windows[len(windows) * quarter // 4] for quarter in (1, 2, 3)]

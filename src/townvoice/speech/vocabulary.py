@@ -9,7 +9,7 @@ from townvoice.errors import TownVoiceError
 
 
 def read_vocabulary(entries: Iterable[str]) -> tuple[str, ...]:
-    """Each entry is a text file or the names themselves, parted by commas, semicolons, tabs or lines."""
+    """Return the names in some text files or lists, parted by commas, semicolons, tabs or lines."""
     names = (
         " ".join(name.strip().strip('"').split())
         for entry in entries

@@ -31,7 +31,7 @@ class Talk(NamedTuple):
 def follow_voices(
     audio: Audio, segmenter: Segmenter, hop: float, journal: Journal, progress: Progress
 ) -> list[Talk]:
-    """In order. A voice that falls silent for a few seconds comes back under a new number."""
+    """Return the talks in order. A voice that is silent for a few seconds comes back under a new number."""
     margin = (WINDOW - hop) / 2
     count = max(1, math.ceil((audio.duration - WINDOW) / hop) + 1)
     tracks: list[list[TimeSpan]] = []
@@ -68,7 +68,7 @@ def talking_spans(
 
 
 def link_voices(before: dict[int, list[TimeSpan]], voices: Sequence[list[TimeSpan]]) -> dict[int, int]:
-    """For each voice, by position, the track of the window before that talks at the same moments."""
+    """Return, for each voice's position, the track of the window before that talks at the same moments."""
     shared = [
         (sum(length(clip(earlier, span)) for span in heard), at, track)
         for track, earlier in before.items()
@@ -82,7 +82,7 @@ def link_voices(before: dict[int, list[TimeSpan]], voices: Sequence[list[TimeSpa
 
 
 def clear_spans(talks: Sequence[Talk], at: int) -> list[TimeSpan]:
-    """Where nobody talks over one of the talks, or all of it if that leaves too little."""
+    """Return where nobody talks over one of the talks, or all of it if that leaves too little."""
     talk = talks[at]
     others = (other[:2] for other in talks[max(0, at - 20) : at + 20] if other.speaker != talk.speaker)
     edges = [talk.start, *(edge for span in merge(clip(others, talk[:2])) for edge in span), talk.end]

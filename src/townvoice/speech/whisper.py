@@ -61,11 +61,11 @@ class Whisper:
         return self._vocabulary.encode("<|startofprev|>", add_special_tokens=False).ids + tokens
 
     def claim_buffers(self) -> None:
-        """CTranslate2's cache keeps the buffers that come first, and without its own the encoder is slow."""
+        """Run the encoder once. CTranslate2 caches the buffers that come first, and it needs them most."""
         self._encode(np.zeros(RATE, np.float32), CONTEXT)
 
     def check_language(self, typed: str) -> str:
-        """The code that was meant, if the model knows it: `EN` and `en-US` are `en`."""
+        """Return the code that was meant, such as `en` for `EN` or `en-US`, if the model knows it."""
         code = typed.strip().lower().replace("_", "-").split("-")[0]
         known = self._model.is_multilingual and self._vocabulary.token_to_id(f"<|{code}|>") and len(code) <= 3
         if code != "en" and not known:
@@ -76,6 +76,7 @@ class Whisper:
         return code
 
     def detect_language(self, windows: Sequence[Samples]) -> str:
+        """Return the code of the language that is likeliest over all the windows."""
         if not self._model.is_multilingual:
             return "en"
         votes: dict[str, float] = {}
@@ -89,7 +90,7 @@ class Whisper:
     def __call__(
         self, windows: Sequence[Samples], language: str, beam: int, context: int
     ) -> list[list[Word]]:
-        """Each window is padded to `context` seconds, which is what it costs."""
+        """Return each window's words. It is padded to `context` seconds, which decides what it costs."""
         tokenizer = Tokenizer(self._vocabulary, self._model.is_multilingual, "transcribe", language)
         # One at a time: a batch is no faster, and multiplies the memory for attention.
         encoded = [self._encode(window, context) for window in windows]
@@ -138,6 +139,7 @@ def _stacked(windows: Sequence[Encoded]) -> Any:
 
 
 def _words(tokenizer: Any, tokens: list[int], aligned: Any, encoded: Encoded) -> list[Word]:
+    """Join tokens into words, timed by the path that `align` found through the encoder's states."""
     token_at, position_at = np.array(aligned.alignments).T
     steps = np.searchsorted(token_at, np.arange(len(tokens) + 1)).clip(max=len(token_at) - 1)
     begins = encoded.times[position_at[steps].clip(min=0)]
