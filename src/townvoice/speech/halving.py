@@ -1,7 +1,7 @@
 """The output of Whisper's encoder at half its length.
 
 For every token that it writes, the decoder reads the whole of that output from memory again, and on a CPU
-this is most of its time. Neighbouring states are nearly alike, so the mean of two serves as well as both.
+this is most of its time. Neighbouring states are nearly alike, so the mean of two can stand for both.
 """
 
 from typing import NamedTuple

@@ -19,7 +19,7 @@ from townvoice.speech.options import Options
 CONTEXT = 30  # seconds, as Whisper was trained
 FRAMES = 100  # a second
 SHORTEST_ALIGNED = 0.4  # seconds
-# The bytes of the models that hear as well with half the encoder's states: `base` and `small`.
+# The bytes of the models that hear about as well with half the encoder's states: `base` and `small`.
 # `tiny` hears a little worse, and larger ones have not been measured.
 HALVED_SIZES = range(60_000_000, 300_000_000)
 QUIETEST = 0.25  # a window with a lower peak is turned up to this
