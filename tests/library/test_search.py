@@ -149,11 +149,11 @@ def test_pages_cover_every_match_once(library, monkeypatch):
     stored()
     pages = [search("thank", limit=2, offset=offset).hits for offset in (0, 2, 4, 6)]
     assert sorted(hit.turn for page in pages for hit in page) == [3, 4, 5, 6, 7]
-    monkeypatch.setattr(searching, "RANKED", 3)
+    monkeypatch.setattr(searching, "MOST_RANKED", 3)
     ranked_in_part = search("thank")
     assert sorted(hit.turn for hit in ranked_in_part.hits) == [3, 4, 5, 6, 7]
     assert (ranked_in_part.total, ranked_in_part.capped) == (5, False)
-    monkeypatch.setattr(searching, "COUNTED", 3)
+    monkeypatch.setattr(searching, "MOST_COUNTED", 3)
     results = search("thank", limit=2)
     assert (results.total, results.capped) == (3, True)
 

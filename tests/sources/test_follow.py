@@ -72,7 +72,7 @@ def test_a_meeting_without_a_recording_is_retried_for_a_time(portal):
     portal.routes["/v1/lark/events"] = [{"EventId": 1, "EventBodyName": "Council", "EventDate": "2024-03-19"}]
     following.follow(f"{portal.url}/v1/lark/events", TOWN)
     assert synced() == synced() == statuses() == ["no recording"]
-    Meeting.objects.update(added_at=timezone.now() - 2 * visits.PATIENCE)
+    Meeting.objects.update(added_at=timezone.now() - 2 * visits.RETRY_PERIOD)
     assert (synced(), synced(retry_all=True)) == ([], ["no recording"])
 
 

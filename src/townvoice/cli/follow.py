@@ -127,11 +127,13 @@ def sync(
 
     open_library(library, create=False)
     from townvoice.library.adding import follow as following
-    from townvoice.library.analysing.settings import Listening
+    from townvoice.library.analysing.settings import TranscriptionSettings
 
     if not (chosen := following.find_sources(names or ())):
         raise TownVoiceError(NONE_FOLLOWED)
-    listening = Listening(speech_options(whisper, embedder, language, vocabulary, device, draft), bool(draft))
+    transcription = TranscriptionSettings(
+        speech_options(whisper, embedder, language, vocabulary, device, draft), bool(draft)
+    )
     with progress_bar() as progress:
         events = following.sync(
             chosen,
@@ -139,7 +141,7 @@ def sync(
             retry_all=retry_all,
             jobs=jobs,
             cluster=cluster,
-            listening=listening,
+            transcription=transcription,
             progress=progress,
         )
         failures = report(_outcomes(events))

@@ -124,19 +124,30 @@ def add(
         )
     open_library(library, create=not replacing, publishing=False)
     from townvoice.library import adding
-    from townvoice.library.analysing.settings import Listening
+    from townvoice.library.analysing.settings import TranscriptionSettings
 
-    listening = Listening(speech_options(whisper, embedder, language, vocabulary, device, draft), bool(draft))
+    transcription = TranscriptionSettings(
+        speech_options(whisper, embedder, language, vocabulary, device, draft), bool(draft)
+    )
     with progress_bar() as progress:
         if replacing:
             from townvoice.library.queries import get_meeting
 
             meeting = get_meeting(replacing)
-            say(adding.replace_with(meeting, entries[0], listening=listening, progress=progress).message)
+            say(
+                adding.replace_with(
+                    meeting, entries[0], transcription=transcription, progress=progress
+                ).message
+            )
             return
         missed = report(
             adding.add(
-                entries, jobs=jobs, cluster=cluster, listening=listening, progress=progress, update=update
+                entries,
+                jobs=jobs,
+                cluster=cluster,
+                transcription=transcription,
+                progress=progress,
+                update=update,
             )
         )
     if missed:

@@ -1,4 +1,4 @@
-"""What is stored, search, corrections and export. Open a library before importing the other modules here."""
+"""Store, search, correct and export meetings. Open a library before importing the other modules here."""
 
 from townvoice.library.folder import Library, configure_django, current_library, default_folder, open_library
 

@@ -1,4 +1,4 @@
-"""Copies a library, and puts a copy back. A backup is itself a library, which --library can open."""
+"""Copy a library, and put a copy back. A backup is itself a library, which --library can open."""
 
 import datetime
 import os
@@ -27,7 +27,7 @@ BACKUPS = "backups"
 RELATED = "related"
 COPIED = (KEY, "topics.toml", "model")
 LOGS = ("", "-wal", "-shm", "-journal")  # a database, and what SQLite keeps beside it
-# Logs, caches and waiting jobs describe the database that goes, and would corrupt or belie another.
+# Logs, caches and waiting jobs go with the old database, since they would corrupt or contradict another.
 REPLACED = (
     *(DATABASE + log for log in LOGS),
     RELATED,

@@ -64,14 +64,14 @@ def withhold(remark: Remark, *, author: str = "") -> Correction:
 
 
 def withhold_turn(meeting: Meeting, turn: int, *, author: str = "") -> Correction:
-    """Hide a turn that is no remark, such as a part of a speech that the model missed."""
+    """Hide a turn that is not in any remark, such as a part of a speech that the model missed."""
     return add_fix(
         meeting, author, lambda stored: making.about_turns(stored.revised, "withhold", "", turn, turn)
     )
 
 
 def verify(remark: Remark, *, author: str = "") -> Correction:
-    """Say that its words and name were checked against the recording. The mark lapses if either changes."""
+    """Record that a remark's words and name match the recording. The mark lapses if either changes."""
 
     def make(stored: Stored, now: Remark) -> Fix:
         if (now.text, now.name) != (remark.text, remark.name):
@@ -84,7 +84,7 @@ def verify(remark: Remark, *, author: str = "") -> Correction:
 
 
 def set_remark(meeting: Meeting, first: int, last: int, *, author: str = "") -> Correction:
-    """Make one remark, and no more, of the public's turns from `first` to `last`."""
+    """Make the public's turns from `first` to `last` into exactly one remark."""
 
     def make(stored: Stored) -> Fix:
         turns = making.turns_between(stored.revised, first, last)
@@ -113,7 +113,7 @@ def unmask(meeting: Meeting, span: TurnSpan, *, author: str = "") -> Correction:
 
 
 def fix_words(meeting: Meeting, turn: int, text: str, *, author: str = "") -> Correction:
-    """Give a turn's whole text as it should be. Only the words that differ are logged."""
+    """Replace a turn's text with the corrected `text`. Only the words that differ are logged."""
 
     def make(stored: Stored) -> Fix:
         revised = stored.revised
@@ -154,11 +154,12 @@ def release(meeting: Meeting, *, author: str = "") -> Correction:
 
 
 def undo(correction: Correction) -> None:
-    """Take back any fix, not only the last. It stays in the log."""
+    """Take back a fix, which need not be the latest. It stays in the log, marked as undone."""
     set_undone([correction], True)
 
 
 def redo(correction: Correction) -> None:
+    """Put back in force a fix that was undone."""
     set_undone([correction], False)
 
 

@@ -1,4 +1,4 @@
-"""Finding damage in a library's database, and telling the user the way back."""
+"""Find damage in a library's database, and tell the user how to recover."""
 
 import sqlite3
 from collections.abc import Iterator
@@ -34,7 +34,7 @@ def naming_damage(database: Path) -> Iterator[None]:
 
 
 def damage_behind(error: Exception) -> str:
-    """Return SQLite's words if an error is its report of a damaged file, and else nothing."""
+    """Return SQLite's message if an error reports a damaged file, and else ""."""
     reported = error if isinstance(error, sqlite3.Error) else error.__cause__
     name = getattr(reported, "sqlite_errorname", "")
     ours = isinstance(error, TownVoiceError)

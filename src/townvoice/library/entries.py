@@ -1,4 +1,4 @@
-"""What to add, from what a user names: files, folders, URLs and manifests."""
+"""Work out what to add from the files, folders, URLs and manifests that a user names."""
 
 import datetime
 from collections.abc import Iterable
@@ -36,6 +36,8 @@ MANIFEST_BYTES = 5_000_000
 
 @dataclass(frozen=True, slots=True)
 class Entry:
+    """One file, URL or listed meeting to add, with the details that the user gave for it."""
+
     input: Path | Listing | str  # a string is a URL
     town: str = ""
     body: str = ""
@@ -54,6 +56,7 @@ class Entry:
 
 
 def typed_date(text: str, order: Order | None = None) -> datetime.date:
+    """Return the date that a user typed, or refuse one that is ambiguous or is not a date."""
     if date := find_date(text, order=order):
         return date
     if meanings := sorted(possible_dates(text)):
@@ -64,7 +67,7 @@ def typed_date(text: str, order: Order | None = None) -> datetime.date:
 
 
 def find_entries(inputs: Iterable[str | Path], defaults: Entry) -> list[Entry]:
-    """An entry for each file, URL and manifest row. `defaults` gives what a manifest leaves out."""
+    """Return an entry for each file, URL and manifest row. `defaults` gives what a manifest leaves out."""
     named: list[str | Path] = []
     for typed in inputs:
         named += [str(typed)] if is_web_url(str(typed)) else matching(Path(typed))
@@ -87,7 +90,10 @@ def with_agenda_beside(entry: Entry) -> Entry:
 
 
 def read_manifest(path: Path, defaults: Entry | None = None) -> list[Entry]:
-    """A table of inputs, perhaps with town, body, date and place code. Paths start at its folder."""
+    """Return an entry for each row of a manifest: a table of inputs, perhaps with their towns and dates.
+
+    Its paths are relative to its own folder.
+    """
     rows = [_named_cells(row) for row in readers.read_rows(path, COLUMNS["input"])]
     order = date_order(row["date"] for row in rows if "date" in row)
     entries = []
@@ -129,6 +135,7 @@ def _files(path: Path, kind: str) -> list[Path]:
 
 
 def _named_cells(row: dict[str, str]) -> dict[str, str]:
+    """Return a manifest row's filled cells under the standard names of their columns."""
     cells = {field: next(filter(None, map(row.get, names)), "") for field, names in COLUMNS.items()}
     if cells["play_url"] == cells["input"]:
         del cells["play_url"]
@@ -136,7 +143,7 @@ def _named_cells(row: dict[str, str]) -> dict[str, str]:
 
 
 def _is_manifest(path: Path) -> bool:
-    """A table that names inputs and holds no speech."""
+    """Return whether a file is a table that names inputs and holds no speech."""
     if path.suffix.lower() not in TABLES or not path.is_file() or path.stat().st_size > MANIFEST_BYTES:
         return False
     try:
@@ -147,6 +154,7 @@ def _is_manifest(path: Path) -> bool:
 
 
 def _local_entries(path: Path, defaults: Entry) -> list[Entry]:
+    """Return the entries for a file or folder, reading any manifests in it."""
     files = _files(path, defaults.kind)
     if not files:
         fault = f"{path}: the folder holds no transcript or recording. Name the files, or another folder."

@@ -39,6 +39,8 @@ Migration = tuple[str, str]
 
 @dataclass(frozen=True)
 class Library:
+    """The folder that holds a library's database, caches and settings."""
+
     folder: Path
 
     @classmethod
@@ -99,7 +101,7 @@ def open_library(
     library = Library.at(path)
     if library.folder.exists() and not library.folder.is_dir():
         raise TownVoiceError(f"{library.folder}: a library is a folder, and this is a file. Name its folder.")
-    # The key is made after the database, so one without the other is a loss, and no new library.
+    # The key is made after the database, so a key with no database means that the database was lost.
     if (library.folder / KEY).exists() and not library.database.exists():
         raise DamageError(library.database, "the file is missing")
     if not create and not library.database.exists():
@@ -148,7 +150,7 @@ def close_library() -> None:
 
 
 def _known_migrations() -> set[Migration]:
-    """From the file names alone: loading the migrations would slow every command."""
+    """Return the migrations that this release has, from their file names: loading them would be slow."""
     from django.apps import apps
 
     return {
@@ -193,6 +195,7 @@ def pending_migrations(library: Library) -> set[Migration]:
 
 
 def _use(database: Path) -> None:
+    """Point Django's connection at a database file."""
     from django.db import connections
 
     # In this order: Django never closes a connection whose name says that it is in memory.
@@ -201,6 +204,7 @@ def _use(database: Path) -> None:
 
 
 def _prepare(library: Library) -> None:
+    """Create or migrate a library's database, and give it a secret key if it has none."""
     from django.db import DatabaseError
     from filelock import FileLock
 
@@ -226,7 +230,7 @@ def _prepare(library: Library) -> None:
 
 
 def _create(database: Path) -> None:
-    """Under another name until it is complete, in case the process is killed."""
+    """Create the database under another name, and rename it once it is complete."""
     for leftover in database.parent.glob("new-library.part*"):
         leftover.unlink()
     draft = database.with_name("new-library.part")

@@ -1,4 +1,4 @@
-"""Keeps redactions and withholdings in force when an older backup is restored."""
+"""Keep redactions and withholdings in force when an older backup is restored."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ COPIED_FIELDS = ("action", "address", "quote", "value", "author", "lost")
 
 
 def record_hidden_words(meeting: Meeting, **_: object) -> None:
-    """Bring the record of takedowns up to the log of a meeting that has just been stored."""
+    """Update the record of takedowns from the log of a meeting that has just been stored."""
     if not (entries := list(meeting.corrections.filter(action__in=HIDING))):
         return
     shared = {"meeting": meeting.key, "transcript": _digest(Transcript.objects.get(meeting=meeting))}
@@ -70,7 +70,7 @@ def _hiding_again(missing: list[takedowns.Details], stored: Stored) -> Plan[None
             log[made_at].undone_at = None
             continue
         entry = log[made_at] = Correction(meeting=stored.meeting, made_at=made_at, **takedown["fix"])
-        if takedown["transcript"] != transcript:  # its places would mean other words here
+        if takedown["transcript"] != transcript:  # its places would point to other words in this transcript
             entry.address, entry.lost = replace(entry.as_fix(), passages=(), settled=()).address(), True
         if entry.lost:
             for release in (each for each in stored.log if each.action == Action.RELEASE):

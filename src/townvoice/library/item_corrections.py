@@ -24,7 +24,7 @@ CHOICES: dict[str, tuple[str, ...]] = {
     "stance": plain.STANCES,
 }
 MOST_VOTES = 99_999  # a town meeting's voters are its residents
-CLAIMS = (*Item.QUOTES, "type", "outcome", "yes", "no", "first_word", "last_word")
+VERIFIED_FIELDS = (*Item.QUOTES, "type", "outcome", "yes", "no", "first_word", "last_word")
 
 Extents = dict[str, range]  # each item's words by its id, in order
 
@@ -53,10 +53,10 @@ def correct_item(item: Item, *, author: str = "", **fields: Any) -> Correction:
 
 
 def verify_item(item: Item, *, author: str = "") -> Correction:
-    """Say that its extent, title and decision were checked, which no later model will then change."""
+    """Record that an item's extent, title and decision were checked. No later model will change them."""
 
     def make(stored: Stored, now: Item) -> Fix:
-        if any(getattr(now, name) != getattr(item, name) for name in CLAIMS):
+        if any(getattr(now, name) != getattr(item, name) for name in VERIFIED_FIELDS):
             raise TownVoiceError("That item has changed since you opened it. Check it again.")
         return item_fixes.verify_item(Spoken(stored.revised), now.as_plain())
 
@@ -101,7 +101,7 @@ def join_item(item: Item, *, author: str = "") -> Correction:
 
 
 def set_item(remark: Remark, item: Item | None, stance: str = "", *, author: str = "") -> Correction:
-    """Say which item a remark is about, or that it is about none. With no `stance`, the model finds it."""
+    """Set which item a remark is about, or None for no item. With no `stance`, the model finds the side."""
     if stance and _checked("stance", stance) != "none" and item is None:
         raise TownVoiceError("A side is taken on an item. Say which item the remark is about.")
 
@@ -115,13 +115,18 @@ def set_item(remark: Remark, item: Item | None, stance: str = "", *, author: str
 
 
 def set_side(remark: Remark, stance: str, *, author: str = "") -> Correction:
-    """Give the side that a remark takes on the item that it has."""
+    """Set the side that a remark takes on its present item."""
     return set_item(remark, remark.item, _checked("stance", stance), author=author)
 
 
 def _cut(
     meeting: Meeting, at: TurnSpan, how: str, edges: Callable[[Extents, int], tuple[int, ...]], author: str
 ) -> Correction:
+    """Log a fix that cuts items at a word.
+
+    `edges` takes the items and that word, and returns the new edges.
+    """
+
     def make(stored: Stored) -> Fix:
         revised, spoken = stored.revised, Spoken(stored.revised)
         turns_between(revised, at.turn, at.turn)
@@ -142,6 +147,7 @@ def _not_first(position: int) -> int:
 
 
 def _last_said(spoken: Spoken, item: plain.Item, typed: str | None) -> range | None:
+    """Return the last place in an item where the typed words are said, or refuse words that are not in it."""
     if not typed:
         return None
     said = (spoken.covering(run) for run in spoken.revised.occurrences(typed))

@@ -46,6 +46,7 @@ def is_waiting(name: str, *arguments: int) -> bool:
 
 
 def start_worker() -> None:
+    """Start a process that runs the waiting jobs, and ends when there are none."""
     # -P keeps a module in the working folder from standing in for ours.
     command = [sys.executable, "-P", "-m", "townvoice.library.jobs", str(current_library().folder)]
     process = subprocess.Popen(command, stdin=subprocess.DEVNULL)
@@ -75,8 +76,8 @@ def work() -> None:
     """Run jobs until none is left. If enough workers are busy already, leave the jobs to them."""
     functions = {name: import_string(path) for name, path in JOBS.items()}
     with closing(_queue()) as queue:
-        # The queue is looked at again after each seat is given up, so that no job is left between workers.
-        while queue.queue_size() and (seat := _free_seat()):
+        # Look at the queue again after each slot is released, so that no job is left behind as workers end.
+        while queue.queue_size() and (slot := _free_slot()):
             try:
                 if job := queue.dequeue():
                     name, *arguments = json.loads(bytes(job))
@@ -84,15 +85,16 @@ def work() -> None:
             except Exception:  # whatever one job does, the others go on
                 traceback.print_exc()
             finally:
-                seat.release()
+                slot.release()
 
 
-def _free_seat() -> FileLock | None:
+def _free_slot() -> FileLock | None:
+    """Take one of the workers' slots and return its lock, or None if all are in use."""
     for number in range(MOST_WORKERS):
         with suppress(Timeout):
-            seat = FileLock(current_library().folder / f"worker-{number}.lock")
-            seat.acquire(blocking=False)
-            return seat
+            slot = FileLock(current_library().folder / f"worker-{number}.lock")
+            slot.acquire(blocking=False)
+            return slot
     return None
 
 

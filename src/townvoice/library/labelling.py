@@ -23,7 +23,7 @@ from townvoice.revision.words import overlap
 CHOICES: dict[str, tuple[str, ...]] = {"section": plain.KINDS, "role": ("other", "public", "official")}
 
 Labels = dict[str, list[str]]  # for "section" and "role", a value for each turn
-Seen = Sequence[Sequence[Any]]  # as in `Labelling.turns`
+SavedLabels = Sequence[Sequence[Any]]  # one editor's labels, in the form of `Labelling.turns`
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +60,7 @@ def labels_of(meeting: Meeting, author: str) -> Labels:
 
 
 def agreement(meeting: Meeting | None = None) -> Agreement:
-    """Measure it among the finished labellings of one meeting, or of every meeting that has two or more.
+    """Measure how far editors agree, over one meeting or over all that have two or more finished labellings.
 
     It counts the turns as the editors saw them, so no later model or fix changes it.
     """
@@ -79,7 +79,7 @@ def agreement(meeting: Meeting | None = None) -> Agreement:
 
 
 def alpha(units: Sequence[Sequence[str]]) -> float | None:
-    """Krippendorff's alpha, given the nominal values that each unit received."""
+    """Return Krippendorff's alpha, given the nominal values that each unit received."""
     totals: Counter[str] = Counter()
     disagreement = 0.0
     for values in units:
@@ -104,7 +104,10 @@ def set_checked(meeting: Meeting, checked: bool = True, *, author: str = "") -> 
 
 
 def checked_meetings() -> Iterator[plain.Meeting]:
-    """For `remarks.train`. Each finished labelling has a vote, and so have a checked meeting's own labels."""
+    """Yield each checked or labelled meeting, with its turns labelled by majority, for `remarks.train`.
+
+    Each finished labelling has a vote, and so do a checked meeting's own labels.
+    """
     labelled = Labelling.objects.filter(finished=True).values("meeting")
     analysed = Meeting.objects.filter(status=Status.ANALYSED, kind="meeting", language="en", held=False)
     for meeting in list((analysed.filter(checked=True) | analysed.filter(id__in=labelled)).order_by("id")):
@@ -134,7 +137,7 @@ def corrected_recaps() -> Iterator[plain.Meeting]:
 
 
 def _by_majority(turn: plain.Turn, ballots: list[tuple[str, str]], checked: bool) -> plain.Turn:
-    """A tie goes to the meeting's own label, if that is among the tied."""
+    """Return a turn with the section and role that most editors gave it. A tie favours its own label."""
     if not ballots:
         return turn
     ballots = [(section, "public" if role == "public" else "other") for section, role in ballots]
@@ -153,7 +156,7 @@ def _unlike_pairs(counts: Counter[str]) -> int:
     return counts.total() ** 2 - sum(count**2 for count in counts.values())
 
 
-def _side_by_side(labellings: Sequence[Seen]) -> Iterator[list[tuple[str, str]]]:
+def _side_by_side(labellings: Sequence[SavedLabels]) -> Iterator[list[tuple[str, str]]]:
     """Yield the editors' sections and roles for each turn that any of them saw begin."""
     seen = [[(read_passage(passage), section, role) for passage, section, role in own] for own in labellings]
     for edge in sorted({passage.start for own in seen for passage, _, _ in own}):
@@ -161,7 +164,7 @@ def _side_by_side(labellings: Sequence[Seen]) -> Iterator[list[tuple[str, str]]]
         yield [(section, role) for passage, section, role in latest if passage.holds(edge)]
 
 
-def _on_turns(revised: Revised, seen: Seen) -> Labels:
+def _on_turns(revised: Revised, seen: SavedLabels) -> Labels:
     """Give each present turn the labels that most of its words were given."""
     votes: list[Counter[tuple[str, str]]] = [Counter() for _ in revised.turns]
     for passage, section, role in seen:

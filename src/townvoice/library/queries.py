@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, slots=True)
 class Filters:
-    """Letter case never matters, and both dates are included."""
+    """Which meetings, remarks or items to list. Letter case never matters, and both dates are included."""
 
     town: str | None = None
     body: str | None = None
@@ -80,13 +80,14 @@ NO_BODY = "(none)"  # as `Filters.body`: the meetings that name no body
 
 
 def get_meeting(key: str) -> Meeting:
+    """Return the meeting that has a public id, or refuse an unknown id."""
     if meeting := Meeting.objects.filter(key=key.strip().lower()).select_related("town").first():
         return meeting
     raise TownVoiceError(f'No meeting has the id "{key}". `townvoice list` shows the ids.')
 
 
 def meetings(filters: Filters = ANY, *, kind: str | None = "meeting") -> QuerySet[Meeting]:
-    """Of every status, the newest first. `kind=None` takes documents too."""
+    """Return the meetings that pass the filters, of any status, newest first. `kind=None` adds documents."""
     conditions = {
         "kind": kind,
         "town__in": matching_towns(filters.town) if filters.town else None,
@@ -103,7 +104,10 @@ def meetings(filters: Filters = ANY, *, kind: str | None = "meeting") -> QuerySe
 
 
 def remarks(filters: Filters = ANY, *, editor: bool = False) -> QuerySet[Remark]:
-    """The newest first. Withheld remarks are never among them."""
+    """Return the published remarks that pass the filters, newest first.
+
+    Only an `editor` may name a speaker.
+    """
     found = Remark.objects.all()
     if filters.town or filters.body or filters.since or filters.until or filters.meeting:
         found = found.filter(meeting__in=meetings(filters).values("id"))
@@ -123,7 +127,10 @@ def remarks(filters: Filters = ANY, *, editor: bool = False) -> QuerySet[Remark]
 
 
 def items(filters: Filters = ANY) -> QuerySet[Item]:
-    """The newest meeting's first, each in its own order. The filters on remarks play no part."""
+    """Return the items that pass the filters: the newest meeting's first, and in order within a meeting.
+
+    Filters that apply only to remarks are ignored.
+    """
     found = Item.objects.filter(items_named(filters.item or ""))
     if filters.town or filters.body or filters.since or filters.until or filters.meeting:
         found = found.filter(meeting__in=meetings(filters).values("id"))
@@ -153,13 +160,14 @@ def items_named(typed: str) -> Q:
 
 
 def speaker_filter(filters: Filters, editor: bool) -> str:
+    """Return the speaker that the filters name, or refuse if the user is not an editor."""
     if filters.speaker and not editor:
         raise TownVoiceError("Only editors can list remarks by speaker. Leave that filter out, or sign in.")
     return (filters.speaker or "").strip()
 
 
 def topic_records(filters: Filters = ANY, *, with_text: bool = False) -> list[Record]:
-    """What `topics.shares` and `topics.rising` count."""
+    """Return the filtered remarks as the records that `topics.shares` and `topics.rising` count."""
     from townvoice.topics import Record
 
     places: dict[int, dict[str, Any]] = {
@@ -174,6 +182,7 @@ def topic_records(filters: Filters = ANY, *, with_text: bool = False) -> list[Re
 
 
 def _topics_named(typed: str) -> list[str]:
+    """Return the stored topics whose name is the typed one, in any letter case."""
     used = Remark.objects.order_by().values_list(*TOPIC_RANKS).distinct()
     return [topic for topic in set(chain(*used)) if topic and topic.casefold() == typed.strip().casefold()]
 

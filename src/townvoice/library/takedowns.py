@@ -51,7 +51,7 @@ def recorded(kind: str) -> list[Details]:
 
 
 def apply_again() -> list[str]:
-    """Bring a library that was just restored up to the record, and return a line about each change."""
+    """Hide again in a restored library everything that is recorded, and return a line about each change."""
     marker = current_library().folder / JUST_RESTORED
     with FileLock(marker.with_suffix(".lock")):
         if not marker.exists():  # another process came first

@@ -1,1 +1,1 @@
-"""The original words and the log of fixes, to the corrected words and what people have settled."""
+"""Apply a meeting's log of fixes to its original words, and work out what may be published."""

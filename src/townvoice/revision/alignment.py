@@ -5,12 +5,15 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 
-LANDMARK = 4  # words in a phrase that pins two long texts together, if each says it only once
+LANDMARK = 4  # a phrase of this many words lines up two long texts, if each says it only once
 MOST_COMPARISONS = 1_000_000  # between landmarks; past this, a stretch counts as wholly changed
 
 
 class Alignment:
-    """`kept` maps the position of each old word that is still there to its new position, in order."""
+    """Lines up an old list of words with a new one.
+
+    `kept` maps the position of each old word that is still there to its new position, in order.
+    """
 
     def __init__(self, old: Sequence[str], new: Sequence[str]) -> None:
         is_long = len(old) * len(new) > MOST_COMPARISONS
@@ -38,6 +41,7 @@ class Alignment:
 
 
 def _matches(old: Sequence[str], new: Sequence[str]) -> Iterator[tuple[int, int]]:
+    """Yield the old and new positions of each word that two short texts have in common."""
     head = _common_length(old, new)
     tail = _common_length(old[head:][::-1], new[head:][::-1])
     old_middle, new_middle = old[head : len(old) - tail], new[head : len(new) - tail]

@@ -26,6 +26,9 @@ class Anchor:
     position: int | None = None  # words before it, which tells repeats apart where there is no clock
 
     def find(self, words: Words) -> range:
+        """Return the positions of the quotation among a meeting's words, or an empty range if it is not
+        there.
+        """
         prefix, quote, suffix = tokens(self.prefix), tokens(self.quote), tokens(self.suffix)
         if not quote or not words.tokens:
             return range(0)
@@ -49,6 +52,10 @@ class Anchor:
         suffix: tuple[str, ...],
         skipped: int,
     ) -> range:
+        """Return the best inexact match for a quotation and its context.
+
+        `skipped` is how far into the whole quotation this part begins.
+        """
         needle = prefix + quote + suffix
         quoted = range(len(prefix), len(prefix) + len(quote))
         expected = (self.position or 0) + skipped - len(prefix)
@@ -72,7 +79,7 @@ class Anchor:
         return best
 
     def _distance(self, words: Words, word: int, skipped: int) -> float:
-        """In seconds, roughly."""
+        """Return roughly how many seconds lie between a word and where the quotation was said."""
         word = min(max(word - skipped, 0), len(words.tokens) - 1)
         if self.seconds is not None and (seconds := words.seconds(word)) is not None:
             return abs(seconds - self.seconds)
@@ -80,7 +87,7 @@ class Anchor:
 
 
 def _likely_offsets(haystack: tuple[str, ...], needle: tuple[str, ...], expected: int) -> list[int]:
-    """Where the needle may start, by the votes of its pairs of words."""
+    """Return the positions at which `needle` most likely starts, judging by the pairs of words that match."""
     if len(needle) == 1:
         votes = Counter(at for at, token in enumerate(haystack) if token == needle[0])
     else:
@@ -96,7 +103,11 @@ def _likely_offsets(haystack: tuple[str, ...], needle: tuple[str, ...], expected
 
 
 def _tighten(alignment: Alignment, quoted: range) -> range:
-    """An end that survived is exact; one that did not takes in what replaced it, within reason."""
+    """Return the new positions of the quoted words.
+
+    An end word that is still there gives an exact edge. One that is gone takes in whatever replaced it, up to
+    the same number of words.
+    """
     kept, wide = alignment.kept, alignment.carry(quoted)
     start, stop = kept.get(quoted[0], wide.start), kept.get(quoted[-1], wide.stop - 1) + 1
     first, last = min(kept), max(kept)

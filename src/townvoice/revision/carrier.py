@@ -6,7 +6,7 @@ from townvoice.revision.alignment import Alignment
 from townvoice.revision.places import Passage
 from townvoice.revision.revised import Revised
 
-LEAST_KEPT = 0.4  # of a passage's words, for it to count as found
+LEAST_KEPT = 0.4  # a passage counts as found if this share of its words is
 SHORT = 8  # words; a passage no longer than this is found by its neighbours
 SLACK = 6  # words by which a short passage may grow
 
@@ -21,7 +21,9 @@ class Carrier:
 
     @property
     def likeness(self) -> float:
-        """The share of the shorter transcript's words that begin three in a row which the other has too."""
+        """How alike the transcripts are, from 0 to 1. It is the share of the shorter one's words that begin a
+        run of three which the other has too.
+        """
         lengths = (len(_spoken(each, range(len(each.tokens)))) for each in (self.old, self.new))
         kept = self.kept
         return sum(
@@ -37,7 +39,7 @@ class Carrier:
         return self.new.passage_around(carried) if carried else None
 
     def all_of(self, words: range) -> range | None:
-        """Return every new word that may stand for those, for hiding. None if they cannot be found."""
+        """Return every new word that may stand for some hidden old ones, or None if they cannot be found."""
         if not (own := _spoken(self.old, words)):
             return range(0)
         start = self.kept.get(own[0], self._gap(own[0]).start)
@@ -48,7 +50,7 @@ class Carrier:
         return range(found[0], found[-1] + 1)
 
     def position(self, word: int) -> int:
-        """Return where to cut the new words, for a cut just before that old one."""
+        """Return the position in the new words that matches a cut just before an old word."""
         if not 0 < word < len(self.old.tokens):
             return len(self.new.tokens) if word else 0
         gap, at = self._gap(word), bisect_left(self._olds, word)
@@ -66,6 +68,9 @@ class Carrier:
         return range(start, self.kept[self._olds[at]] if at < len(self._olds) else len(self.new.tokens))
 
     def _is_found(self, words: range) -> bool:
+        """Return whether enough of some old words, or of their neighbours if they are few, are in the new
+        text.
+        """
         own = _spoken(self.old, words)
         if len(own) <= SHORT:
             own = _spoken(self.old, self.old.clip(words.start - 2 * SLACK, words.stop + 2 * SLACK))
@@ -80,4 +85,5 @@ def kept_words(old: Revised, old_words: range, new: Revised, new_words: range) -
 
 
 def _spoken(revised: Revised, words: range) -> list[int]:
+    """Return the positions in a range that hold words, and not punctuation."""
     return [at for at in words if revised.tokens[at].isalnum()]

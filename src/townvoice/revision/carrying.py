@@ -10,7 +10,7 @@ from townvoice.revision.carrier import SLACK, Carrier, kept_words
 from townvoice.revision.fixes import HIDING, RECAPPING, Fix
 from townvoice.revision.hiding import hidden_by
 from townvoice.revision.making import seam_before
-from townvoice.revision.places import Passage
+from townvoice.revision.places import Passage, original_position
 from townvoice.revision.replay import revise
 from townvoice.revision.revised import Revised
 from townvoice.revision.rewording import Rewording, reword
@@ -35,14 +35,16 @@ def carry_log(old: Meeting, new: Meeting, log: Log) -> tuple[list[Fix], Carrier]
 
 
 def _carry(fix: Fix, as_read: Carrier, corrected: Carrier) -> Fix:
+    """Return a fix with its passages moved to the new transcript, marked `lost` if any cannot be found."""
     old, new = corrected.old, corrected.new
-    if fix.action == "release":  # the editor looked at the last transcript, and not at this one
+    if fix.action == "release":  # the editor looked at the old transcript, and not at this one
         return replace(fix, lost=True)
     runs = [(run, corrected.passage(run.passage)) for run in fix.settled if old.positions(run.passage)]
     settled = tuple(run._replace(passage=passage) for run, passage in runs if passage)
     found: list[Passage | None]
     if fix.action in HIDING:
-        # As first read too, since the new transcript may have words that a fix took out of the old.
+        # Look in the uncorrected words too, since the new transcript may have words that a fix took out of
+        # the old.
         found = [*_hidden(fix, corrected), *_hidden(fix, as_read)]
         if fix.action == "redact":
             found += map(new.passage_of_words, new.occurrences(fix.value))
@@ -54,7 +56,7 @@ def _carry(fix: Fix, as_read: Carrier, corrected: Carrier) -> Fix:
     elif fix.action == "join":
         seams = (corrected.position(old.positions(seam).start) for seam in fix.passages)
         found = [seam_before(new, at) if 0 < at < len(new.tokens) else None for at in seams]
-    elif fix.action == "unmask":  # only from the very same words
+    elif fix.action == "unmask":  # lift a mask only from the very same words
         same = (corrected.kept.get(at) for passage in fix.passages for at in old.positions(passage))
         found = [new.passage_of_words(range(at, at + 1)) for at in same if at is not None] or [None]
     else:
@@ -65,6 +67,7 @@ def _carry(fix: Fix, as_read: Carrier, corrected: Carrier) -> Fix:
 
 
 def _hidden(fix: Fix, carrier: Carrier) -> Iterator[Passage | None]:
+    """Yield the new passage for each run of words that a fix hides, or None for one that cannot be found."""
     for words in map(carrier.all_of, hidden_by(fix, carrier.old)):
         if words is None:
             yield None
@@ -104,7 +107,7 @@ def _rewordings(
     before: Revised, after: Revised, gone: range, typed: range, target: Revised, as_read: Carrier
 ) -> list[Rewording]:
     """Return the same correction in `target`, or nothing unless the words on both sides of it are there."""
-    origin = before.places[min(gone.start, len(before.places) - 1)][0]
+    origin = original_position(before.places[min(gone.start, len(before.places) - 1)])
     near = bisect_left(target.places, (as_read.position(origin),))
     reach = WINDOW + len(gone) + len(typed)
     window = before.clip(gone.start - reach, gone.stop + reach)

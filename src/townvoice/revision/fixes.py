@@ -12,10 +12,12 @@ from townvoice.revision.places import Passage, Place, is_typed
 
 LABELS = ("section", "role", "kind")
 HIDING = ("withhold", "redact")
-RECAPPING = ("item start", "item", "verify item", "side")  # each passage of these has its own meaning
+RECAPPING = ("item start", "item", "verify item", "side")  # the order of these fixes' passages has a meaning
 
 
 class Word(NamedTuple):
+    """One word that a fix removes or types, with its permanent place."""
+
     place: Place
     text: str  # with the space before it, if it has one
 
@@ -40,7 +42,7 @@ class Settled(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Fix:
-    """One thing that an editor did. It holds unmasked words."""
+    """One thing that an editor did, such as a redaction or a change of name. It may hold unmasked words."""
 
     action: str
     passages: tuple[Passage, ...] = ()
@@ -82,11 +84,12 @@ def quote_digest(text: str, name: str | None) -> str:
 
 
 def of_action(fixes: Sequence[Fix], *actions: str) -> Iterator[Fix]:
+    """Yield the fixes that have one of these actions."""
     return (fix for fix in fixes if fix.action in actions)
 
 
 def is_held(fixes: Sequence[Fix]) -> bool:
-    """Return whether hidden words went astray in a new transcript, and no editor has looked since."""
+    """Return whether hidden words were not found in a new transcript, and no editor has looked since."""
     astray = any(fix.lost for fix in of_action(fixes, *HIDING))
     return astray and all(fix.lost for fix in of_action(fixes, "release"))
 

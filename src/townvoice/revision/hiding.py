@@ -9,7 +9,7 @@ from townvoice.revision.revised import Revised
 from townvoice.revision.words import tokens
 from townvoice.words import EMPTY_WORDS
 
-ALIKE = 0.75  # two spellings of one name share this much
+ALIKE = 0.75  # two words this alike are taken for spellings of one name
 
 
 def hidden_by(fix: Fix, revised: Revised) -> list[range]:
@@ -18,14 +18,18 @@ def hidden_by(fix: Fix, revised: Revised) -> list[range]:
     redacted = redacted_words(fix, revised) if fix.action == "redact" else set()
     stand_ins: set[Place] = set()
     in_force = set(revised.changes)
-    redacted_and_removed = redacted & telling(word.text for change in in_force for word in change.removed)
+    redacted_and_removed = redacted & identifying_words(
+        word.text for change in in_force for word in change.removed
+    )
 
     def is_hidden(word: Word) -> bool:
         return word.place in stand_ins or any(passage.holds(word.place) for passage in fix.passages)
 
     for rewording in of_action(revised.fixes, "words"):
         changes = [change for change in rewording.changes if change in in_force]
-        taken_out = telling(word.text for change in changes for word in change.removed if is_hidden(word))
+        taken_out = identifying_words(
+            word.text for change in changes for word in change.removed if is_hidden(word)
+        )
         taken_out |= redacted_and_removed
         for change in changes:
             replaces_hidden = any(map(is_hidden, change.removed))
@@ -38,17 +42,17 @@ def hidden_by(fix: Fix, revised: Revised) -> list[range]:
 
 
 def redacted_words(fix: Fix, revised: Revised) -> set[str]:
-    """Return the telling words that a redaction hides, in lower case, even if they have been reworded."""
+    """Return the identifying words that a redaction hides, in lower case, even if they have been reworded."""
     present = (revised.tokens[at] for passage in fix.passages for at in revised.positions(passage))
     removed = (word for change in revised.changes for word in change.removed)
     gone = (word.text for word in removed if any(passage.holds(word.place) for passage in fix.passages))
-    return telling([fix.value, *present, *gone])
+    return identifying_words([fix.value, *present, *gone])
 
 
 def earlier_spellings(words: range, revised: Revised) -> list[Passage]:
     """Return the removed words that these replaced or are spelt like, which an undo would bring back."""
     hidden = set(revised.places[words.start : words.stop])
-    spelt = telling(revised.tokens[words.start : words.stop])
+    spelt = identifying_words(revised.tokens[words.start : words.stop])
     earlier: list[Place] = []
     for change in reversed(revised.changes):
         inside = [word.place in hidden for word in change.added]
@@ -63,11 +67,12 @@ def editors_masks(revised: Revised) -> list[range]:
     return [words for fix in of_action(revised.fixes, *HIDING) for words in hidden_by(fix, revised) if words]
 
 
-def telling(texts: Iterable[str]) -> set[str]:
+def identifying_words(texts: Iterable[str]) -> set[str]:
     """Return the words of the texts that could help to tell who someone is, in lower case."""
     words = {token for text in texts for token in tokens(text) if token.isalnum()}
     return {word for word in words - EMPTY_WORDS if len(word) > 1 or not word.isascii()}
 
 
 def resembles(word: str, others: set[str]) -> bool:
+    """Return whether a word is spelt nearly like one of the others."""
     return bool(get_close_matches(word.strip().lower(), others, n=1, cutoff=ALIKE))

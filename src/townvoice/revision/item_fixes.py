@@ -18,12 +18,12 @@ QUOTED = ("evidence_words", "title_words")  # fields that are kept as passages, 
 
 
 def cut(spoken: Spoken, how: str, *edges: int) -> Fix:
-    """Say that one item, and no more, runs from each of these words to the next."""
+    """Make a fix that sets exactly one item from each of these word positions to the next."""
     return Fix("item start", tuple(spoken.passage(range(*pair)) for pair in pairwise(edges)), how)
 
 
 def about_item(spoken: Spoken, action: str, item: Item, fields: Mapping[str, Any]) -> Fix:
-    """Settle some of an item's fields, which are named as `ItemPin` names them."""
+    """Make a fix that sets some of an item's fields, which are named as `ItemPin` names them."""
     quoted = [name for name in QUOTED if fields.get(name)]
     passages = (spoken.passage(words) for words in (item.words, *(fields[name] for name in quoted)))
     # In place of each quotation, the value holds the position of its passage.
@@ -32,7 +32,7 @@ def about_item(spoken: Spoken, action: str, item: Item, fields: Mapping[str, Any
 
 
 def verify_item(spoken: Spoken, item: Item) -> Fix:
-    """Settle all that is said of an item, as it stands. `item` is unmasked."""
+    """Make a fix that confirms an item's fields as they stand. `item` is unmasked."""
     fields: dict[str, Any] = {"number": item.number, "type": item.type, "outcome": item.outcome}
     fields |= {"title_words": item.title_words} if item.title_words else {"title": item.title}
     fields |= {"count": None if item.yes is None else (item.yes, item.no)}
@@ -40,6 +40,9 @@ def verify_item(spoken: Spoken, item: Item) -> Fix:
 
 
 def side(spoken: Spoken, turns: Sequence[int], item: Item | None, stance: str = "") -> Fix:
-    """Say which item a remark is about, if any, and its side. With no `stance`, the model finds the side."""
+    """Make a fix that sets a remark's item, or None, and its side.
+
+    With no `stance`, the model finds the side.
+    """
     fix = about_remark(spoken.revised, "side", turns, stance)
     return replace(fix, passages=(*fix.passages, spoken.passage(item.words))) if item else fix

@@ -1,4 +1,4 @@
-"""Makes fixes from what an editor sees: the present turns, by their positions."""
+"""Make fixes from what an editor sees, which is the present turns and their positions."""
 
 from collections.abc import Iterable, Sequence
 from itertools import groupby
@@ -7,13 +7,13 @@ from typing import Any
 from townvoice.errors import TownVoiceError
 from townvoice.meeting import Remark
 from townvoice.revision.fixes import Fix, Settled, quote_digest
-from townvoice.revision.hiding import earlier_spellings, editors_masks, telling
+from townvoice.revision.hiding import earlier_spellings, editors_masks, identifying_words
 from townvoice.revision.places import Passage, just_past
 from townvoice.revision.revised import Revised
 from townvoice.revision.words import overlap
 from townvoice.spans import TurnSpan
 
-SPLIT_WORDS = 6  # of the new turn, which a split is said to be about
+SPLIT_WORDS = 6  # a split is logged against this many words of the new turn
 
 
 def about_turns(revised: Revised, action: str, value: str, first: int, last: int) -> Fix:
@@ -30,32 +30,37 @@ def about_remark(revised: Revised, action: str, turns: Sequence[int], value: str
 
 
 def verify(revised: Revised, remark: Remark, *, name_is_typed: bool) -> Fix:
-    """`remark` is unmasked. A name that the model found is kept, so that a later model cannot change it."""
+    """Make a fix that marks an unmasked remark as checked.
+
+    A name that the model found is kept in the fix, so that a later model cannot change it.
+    """
     kept_name = "" if name_is_typed else remark.name or ""
     return about_remark(revised, "verify", remark.turns, kept_name, quote_digest(remark.text, remark.name))
 
 
 def check(revised: Revised, remarks: Sequence[Sequence[int]]) -> Fix:
-    """Settle every turn's labels, and the turns of every remark."""
+    """Make a fix that confirms every turn's labels, and the turns of every remark."""
     whole = range(len(revised.turns))
     return Fix("check", (revised.passage_of_turns(0, whole[-1]),), settled=_runs(revised, whole, remarks))
 
 
 def redact(revised: Revised, spans: Sequence[TurnSpan]) -> Fix:
-    """Hide every word that the spans touch."""
+    """Make a fix that hides every word that the spans touch."""
     return Fix("redact", _with_earlier_spellings(revised, [_touched(revised, span) for span in spans]))
 
 
 def redact_everywhere(revised: Revised, words: str) -> Fix:
-    """Hide some words wherever they are said, and any name or speaker's label that holds them."""
+    """Make a fix that hides some words wherever they are said, and any name or label that holds them."""
     said = revised.occurrences(words)
-    if not said and telling([words]).isdisjoint(telling(turn.speaker or "" for turn in revised.turns)):
+    if not said and identifying_words([words]).isdisjoint(
+        identifying_words(turn.speaker or "" for turn in revised.turns)
+    ):
         raise TownVoiceError(f"This meeting does not have the words “{words}”. Type whole words, as saved.")
     return Fix("redact", _with_earlier_spellings(revised, said), words)
 
 
 def unmask(revised: Revised, span: TurnSpan) -> Fix:
-    """Lift the automatic mask from these very words, and from none that is typed among them later."""
+    """Make a fix that lifts the automatic mask from these words, but not from any typed among them later."""
     words = _touched(revised, span)
     if any(overlap(words, hidden) for hidden in editors_masks(revised)):
         raise TownVoiceError("An editor hid those words. To show them, undo that fix.")
@@ -63,7 +68,7 @@ def unmask(revised: Revised, span: TurnSpan) -> Fix:
 
 
 def split(revised: Revised, turn: int, offset: int, speaker: str = "") -> Fix:
-    """Begin a new turn at the word that holds or follows that character."""
+    """Make a fix that begins a new turn at the word that holds or follows a character."""
     turns_between(revised, turn, turn)
     whole = revised.of_turns(turn, turn)
     first = revised.of_span(TurnSpan(turn, offset, offset)).start
@@ -75,7 +80,7 @@ def split(revised: Revised, turn: int, offset: int, speaker: str = "") -> Fix:
 
 
 def join(revised: Revised, turn: int) -> Fix:
-    """Join a turn and the next."""
+    """Make a fix that joins a turn and the next."""
     turns_between(revised, turn, turn + 1)
     return Fix("join", (seam_before(revised, revised.starts[turn + 1]),))
 
@@ -93,6 +98,7 @@ def seam_before(revised: Revised, word: int) -> Passage:
 
 
 def _touched(revised: Revised, span: TurnSpan) -> range:
+    """Return the words that a span touches, or refuse a span that has none."""
     turns_between(revised, span.turn, span.turn)
     if span.start >= span.end or not (words := revised.of_span(span)):
         raise TownVoiceError("No words are selected. Select some words first.")
@@ -106,6 +112,7 @@ def _with_earlier_spellings(revised: Revised, runs: Iterable[range]) -> tuple[Pa
 
 
 def _runs(revised: Revised, turns: range, remarks: Sequence[Sequence[int]]) -> tuple[Settled, ...]:
+    """Return the turns' present labels, as runs of turns that share them and belong to the same remark."""
     owners = {at: number for number, own in enumerate(remarks) for at in range(own[0], own[-1] + 1)}
 
     def labels(at: int) -> tuple[Any, ...]:

@@ -8,7 +8,7 @@ from functools import cached_property
 from townvoice import names, privacy
 from townvoice.meeting import Meeting, Remark
 from townvoice.revision.fixes import is_held, of_action
-from townvoice.revision.hiding import editors_masks, redacted_words, resembles, telling
+from townvoice.revision.hiding import editors_masks, identifying_words, redacted_words, resembles
 from townvoice.revision.revised import Revised
 from townvoice.revision.settling import remark_of
 from townvoice.revision.words import overlap, token_spans
@@ -17,7 +17,7 @@ from townvoice.spans import Span, clip, merge
 Masks = Sequence[Sequence[int]]  # [start, end] pairs in one text
 
 UNNAMED = frozenset({"speaker", "spk", "public", "resident", "caller", "audience", "unknown", "unidentified"})
-CALL_TURNS = 2  # before a remark, in which its speaker may be called
+CALL_TURNS = 2  # a speaker may be called by name this many turns before their remark
 
 
 def excerpt(text: str, masks: Masks, start: int = 0, end: int | None = None) -> str:
@@ -38,7 +38,10 @@ def blanked(text: str, masks: Masks) -> str:
 
 
 class Masking:
-    """`masks` are hidden in everything published, and `name_masks` in bulk outputs as well."""
+    """Works out what to hide of one meeting, from its automatic masks and its editors' fixes.
+
+    `masks` are hidden in everything published, and `name_masks` in bulk outputs as well.
+    """
 
     def __init__(self, meeting: Meeting, revised: Revised, found: privacy.Masks) -> None:
         self.meeting, self.revised = meeting, revised
@@ -52,7 +55,8 @@ class Masking:
             for turn, spans in enumerate(names.speaker_mentions(meeting, remark, also)):
                 automatic[turn] += spans
         masks = self._lifted(automatic)
-        self.details = [list(own) for own in masks]  # each by itself, even inside a withheld remark
+        # Kept apart, since a withheld remark's mask would swallow them.
+        self.details = [list(own) for own in masks]
         whole = [revised.of_turns(turns[0], turns[-1]) for turns in self.withheld]
         for words in [range(len(revised.tokens))] if self.held else [*editors_masks(revised), *whole]:
             for turn, start, end in revised.spans(words):
@@ -76,7 +80,10 @@ class Masking:
 
     @cached_property
     def speakers(self) -> list[str | None]:
-        """Each turn's speaker label. A transcript's label may be the very name that an editor has hidden."""
+        """Each turn's speaker label as published.
+
+        It is None where the label would give away a hidden name.
+        """
         turns = self.meeting.turns
         hidden = {remark.speaker for remark, _ in self._withheld_speakers if _name_parts([remark.speaker])}
         for remark in self.meeting.remarks:
@@ -92,7 +99,7 @@ class Masking:
         ]
 
     def _is_withheld(self, remark: Remark) -> bool:
-        """A remark that an editor has joined to withheld words is withheld whole."""
+        """Return whether any of a remark's words are withheld, in which case the whole remark is."""
         passages = (passage for fix in of_action(self.revised.fixes, "withhold") for passage in fix.passages)
         own = [self.revised.of_turns(turn, turn) for turn in remark.turns]
         return any(overlap(words, part) for words in map(self.revised.positions, passages) for part in own)
@@ -108,7 +115,7 @@ class Masking:
                     yield replace(remark, name=remark.name or fix.value or None), [fix.value, label or ""]
 
     def _lifted(self, masks: list[list[Span]]) -> list[list[Span]]:
-        """Take out what editors have said needs no mask. Their own redactions are undone instead."""
+        """Return the automatic masks without the words that editors have unmasked."""
         revised = self.revised
         for fix in of_action(revised.fixes, "unmask"):
             for turn, first, last in (
@@ -136,7 +143,7 @@ class Masking:
         return found
 
     def _gives_away(self, parts: set[str], own: Sequence[int]) -> bool:
-        """Whether a name holds a word that is redacted here, or that these turns say only under a mask."""
+        """Return whether a name has a word that is redacted here, or is said here only under a mask."""
         if not parts:
             return False
         near = range(max(own[0] - CALL_TURNS, 0), own[-1] + 2)
@@ -146,12 +153,12 @@ class Masking:
             ):
                 return True
         masked = [at for at in own if self.masks[at]]
-        said = telling(self.meeting.turns[at].text for at in masked) & parts
+        said = identifying_words(self.meeting.turns[at].text for at in masked) & parts
         if not said:
             return len(parts) > 1 and parts <= self._withheld_names
         return bool(
             said
-            - telling(
+            - identifying_words(
                 blanked(self.meeting.turns[at].text, self.masks[at]) for at in near if at < len(self.masks)
             )
         )
@@ -163,10 +170,10 @@ def is_all_hidden(text: str, masks: Masks) -> bool:
 
 def _name_parts(labels: Iterable[str | None]) -> set[str]:
     """Return the words that name someone. A label such as SPEAKER_03 has none."""
-    return {word for word in telling(filter(None, labels)) - UNNAMED if word.isalpha()}
+    return {word for word in identifying_words(filter(None, labels)) - UNNAMED if word.isalpha()}
 
 
 def _joined(text: str, spans: Sequence[Span]) -> list[Span]:
-    """Return the spans in order, as one wherever only a space parts them."""
+    """Return the spans in order, joining any that only a space separates."""
     padded = ((start, end + text.startswith(" ", end)) for start, end in spans)
     return [(start, end - text.endswith(" ", 0, end)) for start, end in merge(padded)]

@@ -33,17 +33,23 @@ def original(position: int) -> Place:
     return position, _ITSELF
 
 
+def original_position(place: Place) -> int:
+    """Return a word's position in the uncorrected transcript, or for a typed word that of its neighbour."""
+    return place[0]
+
+
 def typed_before(place: Place, fix: int, count: int) -> Place:
     """Return the place of the `count`th word that fix number `fix` types, just before another word."""
     return *place[:-1], _BEFORE, fix, count, _ITSELF
 
 
 def typed_after(place: Place, fix: int, count: int) -> Place:
-    """The same, just after another word. A later fix's words sort nearer to that word."""
+    """Return the place of a word typed just after another. A later fix's words sort nearer to that word."""
     return *place[:-1], _AFTER, -fix, count, _ITSELF
 
 
 def is_typed(place: Place) -> bool:
+    """Return whether a place belongs to a word that an editor typed."""
     return len(place) > len(original(0))
 
 

@@ -13,12 +13,14 @@ from townvoice.spans import Span
 
 @dataclass(frozen=True, slots=True)
 class PublishedItem:
+    """An item with its masks applied, and where it lies in the meeting."""
+
     item: Item  # with nothing hidden left in it
     nameless_title: str | None  # for bulk outputs, in which speakers' names are masked as well
     nameless_evidence: str | None
     first_turn: int
     first_offset: int  # the character of that turn at which it begins
-    first_word: int  # its position among the words as first read
+    first_word: int  # its position among the words of the uncorrected transcript
     last_word: int
     withheld: bool
 
@@ -36,7 +38,7 @@ def publish_items(
     for item, bulk in zip(shown, nameless, strict=True):
         extent = spoken.extent(item.words)
         turn, offset, _ = revised.spans(extent[:1])[0]
-        first, last = revised.places[extent[0]][0], revised.places[extent[-1]][0]
+        first, last = revised.original_extent(extent)
         title = bulk.title
         if title and not bulk.title_words:  # such as the agenda's "Communication from Nora Quill"
             title = withhold(title, names.known_name_spans(title, known))
@@ -47,6 +49,7 @@ def publish_items(
 def _masked(
     meeting: Meeting, masks: Sequence[Sequence[Span]], masking: Masking, spoken: Spoken
 ) -> list[Item]:
+    """Return a meeting's items with these masks applied to their numbers, titles and evidence."""
     if masking.held:
         return [replace(item, number=None, title=None, evidence=None) for item in meeting.items]
     items = []

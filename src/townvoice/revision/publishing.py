@@ -21,11 +21,13 @@ QUOTES = ("gist", "stance_evidence")  # the fields of a remark that repeat some 
 
 @dataclass(frozen=True, slots=True)
 class PublishedRemark:
+    """A remark with its masks applied, and what editors have done to it."""
+
     remark: Remark  # with nothing hidden left in it
     original_name: str | None  # for editors only
     nameless_text: str  # for bulk outputs, in which speakers' names are masked as well
     nameless_gist: str | None
-    first_word: int  # its position among the words as first read
+    first_word: int  # its position among the words of the uncorrected transcript
     last_word: int
     stance_start: float | None  # when the evidence for its side is spoken
     withheld: bool
@@ -36,7 +38,7 @@ class PublishedRemark:
 
 @dataclass(frozen=True, slots=True)
 class Published:
-    """`masks`, `name_masks` and `speakers` have an entry for each turn."""
+    """What anyone may see of a meeting. `masks`, `name_masks` and `speakers` have an entry for each turn."""
 
     masks: Sequence[Sequence[Span]]
     name_masks: Sequence[Sequence[Span]]  # hidden as well in bulk outputs
@@ -70,6 +72,7 @@ def publish(meeting: Meeting, revised: Revised, found: privacy.Masks) -> Publish
         )
         shown, nameless = (_masked(remark, meeting, masks, withheld) for masks in (masking.masks, both))
         labels = {masking.speakers[turn] for turn in remark.turns}
+        first_word, last_word = revised.original_extent(extent)
         remarks.append(
             PublishedRemark(
                 replace(
@@ -80,8 +83,8 @@ def publish(meeting: Meeting, revised: Revised, found: privacy.Masks) -> Publish
                 remark.name,
                 nameless.text,
                 nameless.gist,
-                first_word=revised.places[extent[0]][0],
-                last_word=revised.places[extent[-1]][0],
+                first_word=first_word,
+                last_word=last_word,
                 stance_start=spoken.seconds(remark.stance_words.start) if remark.stance_words else None,
                 withheld=withheld,
                 verified=at in verified,
@@ -112,6 +115,7 @@ def _masked(remark: Remark, meeting: Meeting, masks: Sequence[Masks], withheld: 
 
 
 def _masked_quote(quote: str | None, text: str, spans: Sequence[Span]) -> str | None:
+    """Return a quote from a remark's text with the masks applied, or None if it is not in the text."""
     if not quote or not spans:
         return quote
     start = text.find(quote)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from townvoice import privacy
 from townvoice.revision.fixes import of_action
-from townvoice.revision.hiding import editors_masks, redacted_words, telling
+from townvoice.revision.hiding import editors_masks, identifying_words, redacted_words
 from townvoice.revision.revised import Revised
 from townvoice.revision.words import token_spans, tokens
 from townvoice.spans import Span, merge
@@ -21,14 +21,14 @@ class HiddenWords:
         """`published` is each turn as the public sees it. `astray` was hidden in an earlier transcript."""
         passages = [*map(revised.text, editors_masks(revised)), *astray]
         names = [fix.value for fix in of_action(revised.fixes, "redact", "withhold")]
-        single = telling(names).union(
+        single = identifying_words(names).union(
             *(redacted_words(fix, revised) for fix in of_action(revised.fixes, "redact"))
         )
         hidden: set[Phrase] = {(word,) for word in single}
         for words in map(_words, [*passages, *names]):
             hidden.update(_runs(words, min(len(words), QUOTATION)))
-        # "Thank you very much" and "my name is" tell nothing, so a phrase needs a word that does.
-        hidden = {phrase for phrase in hidden if telling(phrase)}
+        # "Thank you very much" and "my name is" identify nobody, so a phrase needs a word that could.
+        hidden = {phrase for phrase in hidden if identifying_words(phrase)}
         shown = _words(" ".join(published))
         for length in {len(phrase) for phrase in hidden}:
             hidden.difference_update(_runs(shown, length))

@@ -6,7 +6,16 @@ from functools import cached_property, lru_cache
 
 from townvoice.meeting import Turn
 from townvoice.revision.fixes import Change, Fix, changes_in_force
-from townvoice.revision.places import END, Passage, Place, edge_between, is_typed, just_past, original
+from townvoice.revision.places import (
+    END,
+    Passage,
+    Place,
+    edge_between,
+    is_typed,
+    just_past,
+    original,
+    original_position,
+)
 from townvoice.revision.words import Words
 
 
@@ -31,7 +40,12 @@ class Revised(Words):
         """Return the present words that lie in a passage."""
         return range(bisect_left(self.places, passage.start), bisect_left(self.places, passage.stop))
 
+    def original_extent(self, words: range) -> tuple[int, int]:
+        """Return where the first and last of these words stand in the uncorrected transcript."""
+        return original_position(self.places[words[0]]), original_position(self.places[words[-1]])
+
     def turns_in(self, passage: Passage) -> list[int]:
+        """Return the turns that lie mostly inside a passage."""
         return self.covered_turns(self.positions(passage))
 
     def passage_of_turns(self, first: int, last: int) -> Passage:

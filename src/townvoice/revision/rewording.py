@@ -1,4 +1,4 @@
-"""From the text that an editor typed to the few words that it removes and adds."""
+"""Turn the text that an editor typed into the few words that it removes and adds."""
 
 from collections.abc import Iterator, Sequence
 from itertools import count
@@ -33,6 +33,7 @@ def reword(revised: Revised, rewordings: Sequence[Rewording], number: int) -> Fi
 def _changes(
     revised: Revised, words: range, typed: Sequence[str], number: int, counter: Iterator[int]
 ) -> Iterator[Change]:
+    """Yield the changes that turn some present words into the typed ones, giving each new word a place."""
     places, old = revised.places, revised.spellings[words.start : words.stop]
     for gone, new in _differences(old, typed):
         at = words.start + gone.start
@@ -51,7 +52,10 @@ def _changes(
 
 
 def _differences(old: Sequence[str], typed: Sequence[str]) -> Iterator[Rewording]:
-    """Word for word where the counts agree, so that each correction stands or falls alone."""
+    """Yield each run of old words that differs, with its replacement.
+
+    Runs of equal length are given word by word, so that each correction stands or falls alone.
+    """
     for gone, new in Alignment(old, typed).differences():
         if len(gone) == len(new):
             yield from ((range(a, a + 1), typed[b : b + 1]) for a, b in zip(gone, new, strict=True))

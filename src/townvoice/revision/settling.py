@@ -1,4 +1,4 @@
-"""What people have settled about turns and remarks. It outranks whatever any model finds."""
+"""Apply what editors have settled about turns and remarks, which outranks whatever a model finds."""
 
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
@@ -54,7 +54,10 @@ def with_settled_remarks(meeting: Meeting, revised: Revised) -> Meeting:
 
 
 def with_settled_names(meeting: Meeting, revised: Revised) -> Meeting:
-    """A verified name stays while the remark's words do, and a typed name outranks it."""
+    """Return the meeting with its editors' names for speakers.
+
+    A verified name stays as long as the remark's words do, and a typed name outranks it.
+    """
     remarks = list(meeting.remarks)
     for fix, at in fixed_remarks(meeting, revised, "verify"):
         if quote_digest(remarks[at].text, fix.value) == fix.seen:
@@ -65,6 +68,7 @@ def with_settled_names(meeting: Meeting, revised: Revised) -> Meeting:
 
 
 def with_settled_topics(meeting: Meeting, revised: Revised) -> Meeting:
+    """Return the meeting with the topics that editors gave its remarks."""
     remarks = list(meeting.remarks)
     for fix, at in fixed_remarks(meeting, revised, "topic"):
         remarks[at] = remarks[at].with_topics(fix.value.split("\n"), confidence=1.0, runner_up=None)
@@ -112,14 +116,14 @@ def _settled_turns(turns: Sequence[Turn], revised: Revised) -> tuple[dict[int, T
                     owners |= {
                         at: (number, 0) for at, owner in owners.items() if at >= second and owner == divided
                     }
-    # The model's confidence is in its own answer.
+    # The model's confidence applies only to its own answer, so a changed turn gets 1.
     return {
         at: own if own == turns[at] else replace(own, confidence=1.0) for at, own in settled.items()
     }, owners
 
 
 def _reached(fix: Fix, turns: Sequence[Turn], revised: Revised) -> set[int]:
-    """A role holds for all the turns of its speaker."""
+    """Return the turns that a label applies to. A role applies to every turn of the same speaker."""
     own = {at for passage in fix.passages for at in revised.turns_in(passage)}
     speakers = {turns[at].speaker for at in own} - {None} if fix.action == "role" else set()
     return own | {at for at, turn in enumerate(turns) if turn.speaker in speakers}

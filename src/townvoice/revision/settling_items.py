@@ -1,4 +1,4 @@
-"""What people have settled about items and sides, as the pins that the recap takes."""
+"""Turn what editors have settled about items and sides into the pins that the recap takes."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -54,13 +54,16 @@ def _recut(items: Sequence[SettledItem], extents: Sequence[range]) -> list[Settl
 
 
 def _hand_on(old: SettledItem, new: Sequence[SettledItem]) -> None:
-    """A title stays with its item's opening, and a decision with the words that announce it."""
+    """Pass an old item's fields to the new items that replace it.
+
+    A title goes with the item's opening, and a decision with the words that announce it.
+    """
     begins = [item for item in new if item.words.start == old.words.start]
     ends = [item for item in new if item.words.stop == old.words.stop]
     is_joined = len(new) == 1 and new[0].words != old.words
     if opening := begins or ([] if is_joined else ends):
         opening[0].fields |= {name: value for name, value in old.fields.items() if name not in DECISION}
-    # That nothing was decided in a part says nothing of the whole.
+    # If nothing was decided in one part, something may still have been decided in the joined item.
     if not (is_joined and old.fields.get("outcome") == "none"):
         evidence = old.fields.get("evidence_words") or range(0)
         holders = [*(item for item in new if overlap(item.words, evidence)), *ends, *begins, new[-1]]
@@ -68,6 +71,7 @@ def _hand_on(old: SettledItem, new: Sequence[SettledItem]) -> None:
 
 
 def _settle(item: SettledItem, fields: dict[str, Any], passages: Sequence[range]) -> None:
+    """Add a fix's fields to a settled item, looking up those that are stored as passages."""
     if "title" in fields:
         item.fields.pop("title_words", None)
     if fields.get("outcome") == "none":
@@ -89,6 +93,7 @@ def _item_pins(item: SettledItem, spoken: Spoken) -> Iterator[ItemPin]:
 
 
 def _side_pins(fixes: Sequence[Fix], spoken: Spoken) -> list[RemarkPin]:
+    """Return the pins for the fixes that set remarks' items and sides."""
     pins: list[RemarkPin] = []
     for fix in of_action(fixes, "side"):
         remark, *about = (spoken.words(passage) for passage in fix.passages)

@@ -1,4 +1,4 @@
-"""Items count a meeting's words as split at white space, while fixes count punctuation marks as words too."""
+"""Convert between two ways of counting words: items split at white space, and fixes count punctuation too."""
 
 from bisect import bisect_left, bisect_right
 

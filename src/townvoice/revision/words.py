@@ -54,6 +54,7 @@ class Words:
         return list(chain.from_iterable(spellings(turn.text) for turn in self.turns))
 
     def of_turns(self, first: int, last: int) -> range:
+        """Return the positions of the words in the turns from `first` to `last`."""
         return range(self.starts[first], self.starts[last + 1])
 
     def of_span(self, span: TurnSpan) -> range:
@@ -67,9 +68,11 @@ class Words:
         return at == len(self.tokens) or bool(re.match(f"[ {JAPANESE}]", self.spellings[at]))
 
     def turn_at(self, word: int) -> int:
+        """Return the turn that holds the word at a position."""
         return min(bisect_right(self.starts, word), len(self.turns)) - 1
 
     def turns_of(self, words: range) -> range:
+        """Return the turns that hold any of these words."""
         return range(self.turn_at(words[0]), self.turn_at(words[-1]) + 1) if words else range(0)
 
     def covered_turns(self, words: range) -> list[int]:
@@ -79,6 +82,7 @@ class Words:
         return mostly or sorted(inside, key=inside.__getitem__)[-1:]
 
     def spans(self, words: range) -> list[TurnSpan]:
+        """Return the span of characters that these words cover in each turn."""
         found = []
         for turn in self.turns_of(words):
             text, whole = self.turns[turn].text, self.of_turns(turn, turn)
@@ -94,10 +98,12 @@ class Words:
         return " ".join(self.turns[turn].text[start:end] for turn, start, end in self.spans(words))
 
     def seconds(self, word: int) -> float | None:
+        """Return when the word at a position is spoken, or None if the transcript has no times."""
         span = self.spans(range(word, word + 1))[0]
         return self.turns[span.turn].time_at(span.start)
 
     def clip(self, start: int, stop: int) -> range:
+        """Return the positions from `start` to `stop` that the meeting has."""
         return range(max(start, 0), min(stop, len(self.tokens)))
 
     def occurrences(self, typed: str) -> list[range]:

@@ -1,4 +1,4 @@
-"""Adds entries to the open library: workers analyse, and this process alone writes."""
+"""Add entries to the open library. Workers analyse them, and only this process writes."""
 
 import hashlib
 from collections.abc import Iterable, Iterator
@@ -11,10 +11,10 @@ from townvoice.errors import TownVoiceError
 from townvoice.library import upkeep
 from townvoice.library.adding.again import apply_details, details_note, other_town_note
 from townvoice.library.adding.copies import near_copy
-from townvoice.library.adding.dating import Names, date_note
+from townvoice.library.adding.dating import MeetingNames, date_note
 from townvoice.library.adding.describing import described, rows_for, save_with_agenda
 from townvoice.library.analysing.agendas import agenda_file
-from townvoice.library.analysing.settings import AnalysisSettings, Listening
+from townvoice.library.analysing.settings import AnalysisSettings, TranscriptionSettings
 from townvoice.library.analysing.sketching import fingerprint
 from townvoice.library.analysing.work import Analysed, analyse_entry
 from townvoice.library.entries import Entry, with_agenda_beside
@@ -27,17 +27,20 @@ from townvoice.sources import Listing, NoRecordingError, is_web_url
 from townvoice.sources.dates import find_date, possible_dates
 from townvoice.workers import Job, cores, run_jobs
 
-Task = tuple[Entry, str]  # and its identity: the platform's id, or a digest of the file
+Task = tuple[Entry, str]  # an entry and its identity, which is the platform's id or a digest of the file
 
 
 @dataclass(frozen=True, slots=True)
 class Outcome:
+    """What became of one meeting that was to be added, with a message for the user."""
+
     entry: Entry
     state: str  # "added", "known", "replaced", "failed" or "no recording"
     meeting: Meeting | None = None
     message: str = ""
-    differs: bool = False  # it is known, but under other details than the entry gives, and those were kept
-    is_copy: bool = False  # it is known as another transcript of the same meeting
+    # True if it was already stored with other details than the entry's, which were kept.
+    differs: bool = False
+    is_copy: bool = False  # True if it was recognised as another transcript of a stored meeting
 
 
 def add(
@@ -45,16 +48,17 @@ def add(
     *,
     jobs: int | None = 1,
     cluster: str | None = None,
-    listening: Listening | None = None,
+    transcription: TranscriptionSettings | None = None,
     progress: speech.Progress | None = None,
     update: bool = False,
 ) -> Iterator[Outcome]:
-    """An outcome for each meeting, as it is stored. `jobs=None` uses every core.
+    """Analyse and store each entry, and yield an outcome for each meeting as it is stored.
 
-    `progress` hears of transcription when that is done in this process. With `update`, a meeting that is
-    already stored takes the entry's date, body, title and link; otherwise only those that it lacks.
+    `jobs` is the number of processes, and None uses every core. `progress` is called during transcription, if
+    that is done in this process. A meeting that is already stored takes any of the entry's date, body, title
+    and link that it lacks, and with `update` also those that differ.
     """
-    for outcome in _add(entries, jobs, cluster, listening, progress):
+    for outcome in _add(entries, jobs, cluster, transcription, progress):
         entry, meeting = outcome.entry, outcome.meeting
         if meeting and outcome.state == "known":
             applied, refused = apply_details(entry, meeting, overwrite=update)
@@ -71,12 +75,13 @@ def _add(
     entries: Iterable[Entry],
     jobs: int | None,
     cluster: str | None,
-    listening: Listening | None,
+    transcription: TranscriptionSettings | None,
     progress: speech.Progress | None,
 ) -> Iterator[Outcome]:
-    settings = AnalysisSettings.of(current_library(), listening)
+    """Pass over the entries that are already stored or repeated, and analyse and store the rest."""
+    settings = AnalysisSettings.of(current_library(), transcription)
     waiting: dict[tuple[str, str], Task] = {}
-    repeats, names, towns = [], Names(), TownNames()
+    repeats, names, towns = [], MeetingNames(), TownNames()
     for entry in entries:
         try:
             entry, identity = identified(entry)
@@ -129,8 +134,14 @@ def keep(entry: Entry, analysed: Analysed, identity: str = "") -> Outcome:
     return Outcome(entry, "added", meeting, _notes(reading.note, meeting))
 
 
-def _keep_all(results: Iterable[tuple[Task, list[Analysed] | Exception]], names: Names) -> Iterator[Outcome]:
-    """A meeting whose date reads two ways is stored at once, but reported last: later names may settle it."""
+def _keep_all(
+    results: Iterable[tuple[Task, list[Analysed] | Exception]], names: MeetingNames
+) -> Iterator[Outcome]:
+    """Store each analysed meeting, and yield its outcome.
+
+    One whose date can be read in two ways is stored at once but reported last, because the names of later
+    files may settle its date.
+    """
     unsettled = []
     for (entry, identity), result in results:
         if isinstance(result, Exception):
@@ -142,7 +153,8 @@ def _keep_all(results: Iterable[tuple[Task, list[Analysed] | Exception]], names:
         for title, analysed in zip(titles, result, strict=True):
             listed = isinstance(entry.input, Listing)
             dated = entry if entry.date or listed else replace(entry, date=names.date_of(entry, title))
-            # A file of several meetings is not marked as had: the run might end before the last is stored.
+            # A file of several meetings is not recorded as added, since the run might end before its last one
+            # is stored.
             outcome = keep(dated, analysed, identity if len(result) == 1 else "")
             meeting = outcome.meeting
             if outcome.state == "added" and meeting and not meeting.date and possible_dates(meeting.title):
@@ -156,12 +168,16 @@ def _keep_all(results: Iterable[tuple[Task, list[Analysed] | Exception]], names:
 
 
 def _notes(note: str, meeting: Meeting) -> str:
+    """Return what to tell the user about a meeting that was just added."""
     unrelated = "The index of related passages is damaged: run `townvoice reindex`." * meeting.related_pending
     return " ".join(filter(None, [note, date_note(meeting), unrelated]))
 
 
 def identified(entry: Entry) -> Task:
-    """With its URL looked up, and what tells that it has been had before."""
+    """Check an entry, look up its URL, and return it with the identity that shows whether it is stored.
+
+    The identity is the platform's id for a listing, and a digest of the content for a file.
+    """
     if entry.fault:
         raise TownVoiceError(entry.fault)
     if not town_slug(entry.town):
@@ -187,7 +203,8 @@ def identified(entry: Entry) -> Task:
 
 
 def _already_had(entry: Entry, identity: str) -> Meeting | None:
-    # Naming a removed meeting brings it back; its source listing it again does not.
+    """Return the meeting that makes it needless to add this entry, if there is one."""
+    # Adding a removed meeting by hand brings it back, but `sync` must not.
     settled = [
         Status.ANALYSED,
         *[Status.DUPLICATE] * (not entry.separate),
@@ -203,8 +220,10 @@ def _analysed(
     cluster: str | None,
     progress: speech.Progress | None,
 ) -> Iterator[tuple[Task, list[Analysed] | Exception]]:
+    """Analyse the entries on the cores or a cluster, and yield each with its meetings or its error."""
+
     def job(task: Task) -> Job[Task, list[Analysed]]:
-        entry = task[0]
+        entry, _ = task
         content = entry.input.read_bytes() if cluster and isinstance(entry.input, Path) else None
         agenda = agenda_file(entry.agenda) if cluster and entry.agenda else None
         return task, partial(
@@ -218,7 +237,10 @@ def _analysed(
 
 
 def _failure(entry: Entry, error: Exception) -> Outcome:
-    """A listed meeting is remembered, so that one that was missed never looks like one where nobody spoke."""
+    """Return the outcome for an entry that could not be added.
+
+    A meeting that a source lists is stored as failed, so that it never looks like one at which nobody spoke.
+    """
     if isinstance(error, TownVoiceError):
         message = str(error)
     elif isinstance(error, OSError):

@@ -1,4 +1,4 @@
-"""Recognises another transcript of a meeting that the library already has."""
+"""Recognise another transcript of a meeting that the library already has."""
 
 from datetime import date
 
@@ -7,7 +7,8 @@ from townvoice.library.analysing.sketching import SAMPLE, shared_phrases, sketch
 from townvoice.library.models import Meeting, Sketch, Status
 from townvoice.sources.dates import possible_dates
 
-# Shares of their phrases. Two meetings of one council have its script in common, and short ones little else.
+# Two transcripts are of one meeting if they share this much of their phrases. The bar is higher for short
+# ones, because a council's meetings all have its script in common, and short ones have little else.
 SAME_SPEECH = 0.125
 SAME_SHORT_SPEECH = 0.5
 SAME_TEXT = 0.8

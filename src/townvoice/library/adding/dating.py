@@ -1,4 +1,4 @@
-"""A name such as 03-04-26 is read in the order that the names around it show."""
+"""Read a date such as 03-04-26 with its day and month in the order that the names around it show."""
 
 import datetime
 import re
@@ -11,19 +11,24 @@ from townvoice.library.store.towns import town_slug
 from townvoice.sources.dates import date_order, find_date, possible_dates
 
 
-class Names:
-    """The names met in one run of `add`."""
+class MeetingNames:
+    """The names met in one run of `add`, which show whether a town puts days or months first."""
 
     def __init__(self) -> None:
         self._by_town: dict[str, set[str]] = defaultdict(set)
         self._by_pattern: dict[tuple[Path, str], set[str]] = defaultdict(set)
 
     def meet(self, entry: Entry, name: str) -> None:
+        """Remember the name of an entry's meeting."""
         self._by_town[town_slug(entry.town)].add(name)
         self._alike(entry, name).add(name)
 
     def date_of(self, entry: Entry, name: str) -> datetime.date | None:
-        """By the town's own names. Only if none can tell, by names of the same pattern in the same folder."""
+        """Return the date that an ambiguous name means, or None if the other names do not settle it.
+
+        The town's own names decide. Only if none of them can are names of the same pattern in the same folder
+        used.
+        """
         if len(possible_dates(name)) < 2:
             return None
         town = town_slug(entry.town)
@@ -35,12 +40,14 @@ class Names:
         return find_date(name, order=order) if fits else None
 
     def _alike(self, entry: Entry, name: str) -> set[str]:
+        """Return the names met so far in the entry's folder that have the same pattern as this one."""
         if not isinstance(entry.input, Path):
             return set()
         return self._by_pattern[entry.input.parent, re.sub(r"\d", "0", re.sub(r"[^\W\d_]+", "a", name))]
 
 
 def date_note(meeting: Meeting) -> str:
+    """Return a warning if a meeting has no date or shares its day with another, and else ""."""
     if meeting.kind == "document":
         return ""
     if meeting.date:

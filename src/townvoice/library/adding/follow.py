@@ -10,7 +10,7 @@ from townvoice.errors import TownVoiceError
 from townvoice.library.adding import batch as adding
 from townvoice.library.adding import sync_lock
 from townvoice.library.adding.visits import Visit, entry_for, meetings_of, record, visit
-from townvoice.library.analysing.settings import Listening
+from townvoice.library.analysing.settings import TranscriptionSettings
 from townvoice.library.entries import Entry
 from townvoice.library.models import Source, Status
 from townvoice.library.store.towns import (
@@ -68,7 +68,7 @@ def unfollow(source: Source) -> None:
 
 
 def find_sources(names: Sequence[str] = ()) -> list[Source]:
-    """By number, URL or town; all of them if none is named."""
+    """Return the followed sources that have these numbers, URLs or towns, or all of them if none is named."""
     sources = list(Source.objects.select_related("town").order_by("pk"))
     chosen: set[Source] = set()
     for name in names:
@@ -83,7 +83,7 @@ def find_sources(names: Sequence[str] = ()) -> list[Source]:
 
 
 def source_row(source: Source) -> dict[str, object]:
-    """A source's health and what has become of its meetings."""
+    """Return a source's health, and a count of its meetings in each state, as `townvoice sources` prints."""
     counts = dict(meetings_of(source).values_list("status").annotate(Count("pk")))
     latest = meetings_of(source).filter(status=Status.ANALYSED).order_by("-date").first()
     return {
@@ -109,16 +109,21 @@ def sync(
     retry_all: bool = False,
     jobs: int | None = 1,
     cluster: str | None = None,
-    listening: Listening | None = None,
+    transcription: TranscriptionSettings | None = None,
     progress: speech.Progress | None = None,
 ) -> Iterator[Visit | adding.Outcome]:
-    """A visit for each source, then an outcome for each meeting tried: at most `limit` to a source."""
+    """Read each source's list, and add its new meetings, at most `limit` from each.
+
+    Yields a `Visit` for each source, and then an `Outcome` for each meeting that was tried.
+    """
     with sync_lock.alone():
         entries: list[Entry] = []
         for source in find_sources() if sources is None else sources:
             yield (visited := visit(source, retry_all=retry_all))
             entries += [entry_for(source, listing) for listing in visited.due[:limit]]
-        yield from adding.add(entries, jobs=jobs, cluster=cluster, listening=listening, progress=progress)
+        yield from adding.add(
+            entries, jobs=jobs, cluster=cluster, transcription=transcription, progress=progress
+        )
 
 
 def fetch(source: Source, listing: Listing) -> None:
@@ -127,6 +132,7 @@ def fetch(source: Source, listing: Listing) -> None:
 
 
 def is_untried(source: Source, listing: Listing) -> bool:
+    """Return whether a listed meeting is still waiting for its first try."""
     return meetings_of(source).filter(external_id=listing.id, status=Status.LISTED).exists()
 
 

@@ -1,4 +1,4 @@
-"""Adds an entry in place of a stored meeting's transcript, and says what became of its fixes and posts."""
+"""Add an entry in place of a stored meeting's transcript, and say what became of its fixes and posts."""
 
 from dataclasses import replace
 
@@ -6,7 +6,7 @@ from townvoice import speech
 from townvoice.library import upkeep
 from townvoice.library.adding.again import apply_details
 from townvoice.library.adding.batch import Outcome, identified
-from townvoice.library.analysing.settings import Listening
+from townvoice.library.analysing.settings import TranscriptionSettings
 from townvoice.library.entries import Entry
 from townvoice.library.models import Meeting
 
@@ -20,13 +20,13 @@ def replace_with(
     meeting: Meeting,
     entry: Entry,
     *,
-    listening: Listening | None = None,
+    transcription: TranscriptionSettings | None = None,
     progress: speech.Progress | None = None,
 ) -> Outcome:
     """Swap the meeting's words for the entry's. It takes only those of the entry's details that it lacks."""
     entry, _ = identified(replace(entry, town=meeting.town.name))
     verified = meeting.remarks.filter(verified=True).count()
-    unplaced = upkeep.replace_transcript(meeting, entry, listening=listening, progress=progress)
+    unplaced = upkeep.replace_transcript(meeting, entry, transcription=transcription, progress=progress)
     apply_details(entry, meeting, overwrite=False)
     lines = [f"{meeting} ({meeting.key}) has its new transcript."]
     if (lapsed := verified - meeting.remarks.filter(verified=True).count()) > 0 and not meeting.held:

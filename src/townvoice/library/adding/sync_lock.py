@@ -1,4 +1,4 @@
-"""One sync at a time fetches meetings for a library: a first sync can outlast the interval between two."""
+"""Let only one sync at a time fetch meetings, since a first sync can last until the next one is due."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -1,4 +1,4 @@
-"""Reads a followed source's list, and records which of its meetings are still to be fetched."""
+"""Read a followed source's list, and record which of its meetings are still to be fetched."""
 
 import datetime
 from collections.abc import Sequence
@@ -15,10 +15,10 @@ from townvoice.library.store.transactions import writing
 from townvoice.sources import Listing, collect
 from townvoice.sources.selection import Selection
 
-SETTLED = (Status.ANALYSED, Status.DUPLICATE, Status.REMOVED)
+DONE_WITH = (Status.ANALYSED, Status.DUPLICATE, Status.REMOVED)
 BATCH = 500  # SQLite limits the values in one query
-# How long a meeting that lists no recording is still looked into at every sync.
-PATIENCE = datetime.timedelta(days=90)
+# A meeting that lists no recording is checked again at every sync for this long.
+RETRY_PERIOD = datetime.timedelta(days=90)
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,19 +63,22 @@ def entry_for(source: Source, listing: Listing) -> Entry:
 
 
 def _forget_unwanted(source: Source, passed_over: Sequence[Listing]) -> None:
-    """Untried meetings that changed filters leave out. One that merely left the feed is still a known one."""
+    """Delete the untried meetings that a source's filters now leave out.
+
+    Any that merely left the feed stay.
+    """
     unwanted = {listing.id for listing in passed_over}
     first, last = source.since or datetime.date.min, source.until or datetime.date.max
     untried = (
         meetings_of(source).filter(status=Status.LISTED).values_list("pk", "external_id", "town", "date")
     )
-    doomed = [
+    left_out = [
         pk
         for pk, identity, town, date in untried
         if identity in unwanted or town != source.town.pk or not first <= (date or first) <= last
     ]
-    for start in range(0, len(doomed), BATCH):
-        Meeting.objects.filter(pk__in=doomed[start : start + BATCH]).delete()
+    for start in range(0, len(left_out), BATCH):
+        Meeting.objects.filter(pk__in=left_out[start : start + BATCH]).delete()
 
 
 def record(source: Source, found: collect.Catalogue | TownVoiceError, retry_all: bool = False) -> Visit:
@@ -96,10 +99,10 @@ def record(source: Source, found: collect.Catalogue | TownVoiceError, retry_all:
             known[listing.id] = described(entry_for(source, listing), listing.id, "")
             known[listing.id].save()
         row = known[listing.id]
-        has_lapsed = row.status == Status.NO_RECORDING and source.checked_at - row.added_at > PATIENCE
+        has_lapsed = row.status == Status.NO_RECORDING and source.checked_at - row.added_at > RETRY_PERIOD
         if row.status == Status.LISTED:
             untried.append(listing)
-        elif row.status not in SETTLED and (retry_all or listing.media_url or not has_lapsed):
+        elif row.status not in DONE_WITH and (retry_all or listing.media_url or not has_lapsed):
             again.append(listing)
     # Those never tried go first, so that under a limit the failures cannot crowd them out.
     return Visit(source, found.listings, found.passed_over, untried + again, found.warnings)

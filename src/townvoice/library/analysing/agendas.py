@@ -9,10 +9,12 @@ from townvoice.agenda import Agenda, AgendaEntry, read_agenda
 from townvoice.agenda.subjects import terms
 from townvoice.errors import TownVoiceError
 
-SAME_ENTRY = 0.5  # of the words of a portal's title, which a document's entry must have to be the same
+SAME_ENTRY = 0.5  # a document's entry is the portal's if it has this share of the portal's words
 
 
 class AgendaFile(NamedTuple):
+    """The result of reading an agenda file: the agenda, or a note on why there is none."""
+
     agenda: Agenda | None = None
     note: str = ""  # why it could not be read
 

@@ -1,4 +1,4 @@
-"""From a meeting's words and fixes to everything that the library stores about it."""
+"""Turn a meeting's words and fixes into everything that the library stores about it."""
 
 from __future__ import annotations
 
@@ -18,12 +18,12 @@ from townvoice.revision.revised import Revised
 from townvoice.salience import Salience
 from townvoice.spans import TurnSpan
 
-Results = Mapping[bytes, bytes]  # of costly stages, by their key in `townvoice.cache`
+Results = Mapping[bytes, bytes]  # cached results of the models, by their key in `townvoice.cache`
 
 
 @dataclass(frozen=True)
-class Material:
-    """What a meeting is analysed from."""
+class AnalysisInput:
+    """Everything that a meeting is analysed from: its words, agenda and fixes, and any cached results."""
 
     original: Meeting
     agenda: Agenda | None = None
@@ -33,8 +33,8 @@ class Material:
 
 
 @dataclass(frozen=True)
-class Earlier:
-    """The stored analysis, so that a fix pays only for what it changes."""
+class StoredAnalysis:
+    """A meeting's stored analysis, which lets a fix work out only what it changes."""
 
     meeting: Meeting
     edges: Sequence[Place]
@@ -43,20 +43,24 @@ class Earlier:
 
 
 @dataclass(frozen=True)
-class Subjects:
+class SalienceAndPassages:
+    """A meeting's salience, unmasked and as published, and its passages for the related index."""
+
     full_salience: bytes
     salience: bytes  # as published
     passages: related.Passages | None  # None after a fix, which does not wait for them
-    digest: str  # of all that they were made from
+    digest: str  # of the turns and masks that these were made from
 
 
 @dataclass(frozen=True)
 class Prepared:
+    """A meeting's analysis, ready to be written to the library."""
+
     meeting: Meeting  # corrected and unmasked, without its segments
     edges: Sequence[Place]  # where each turn begins
     published: Published
-    subjects: Subjects | None  # None where the turns and their masks are as they were
-    results: Results  # those that this analysis used
+    subjects: SalienceAndPassages | None  # None where the turns and their masks are as they were
+    results: Results  # the cached results that this analysis used
     version: str
 
 
@@ -76,8 +80,10 @@ class ResultsUsed:
         self.used |= results
 
 
-def prepare(material: Material, settings: AnalysisSettings, earlier: Earlier | None = None) -> Prepared:
-    """Analyse a meeting for the library."""
+def prepare(
+    material: AnalysisInput, settings: AnalysisSettings, earlier: StoredAnalysis | None = None
+) -> Prepared:
+    """Analyse a meeting, and return everything that the library stores about it."""
     with cache.kept_in(results := ResultsUsed(material.results)):
         analysis = pipeline.analyze(
             material.original,
@@ -92,8 +98,8 @@ def prepare(material: Material, settings: AnalysisSettings, earlier: Earlier | N
         return _prepared(analysis, results, earlier)
 
 
-def mask_again(material: Material, earlier: Earlier) -> Prepared:
-    """Hide what must be hidden over the stored analysis. It needs no remarks model, and no topics."""
+def mask_again(material: AnalysisInput, earlier: StoredAnalysis) -> Prepared:
+    """Apply the fixes' masks to the stored analysis, without running the remarks model or finding topics."""
     revised = Revised(earlier.meeting.turns, earlier.edges, material.fixes)
     with cache.kept_in(results := ResultsUsed(material.results)):
         analysis = pipeline.Analysis(
@@ -109,14 +115,15 @@ def related_passages(meeting: Meeting, masks: Sequence[Masks], shown: Salience) 
     return related.prepare(Meeting("", language=meeting.language, turns=visible), shown)
 
 
-def _prepared(analysis: pipeline.Analysis, results: ResultsUsed, earlier: Earlier | None) -> Prepared:
+def _prepared(analysis: pipeline.Analysis, results: ResultsUsed, earlier: StoredAnalysis | None) -> Prepared:
+    """Gather what the library stores from an analysis, leaving out the salience if it has not changed."""
     meeting, published, subjects = replace(analysis.meeting, segments=()), analysis.published, None
     digest = hashlib.sha256(repr((pipeline.speech_of(meeting), published.masks)).encode()).hexdigest()
     if not earlier or digest != earlier.subjects_digest:
         hidden = (TurnSpan(turn, *span) for turn, spans in enumerate(published.masks) for span in spans)
         shown = analysis.salience.without(hidden)
         passages = None if earlier else related_passages(meeting, published.masks, shown)
-        subjects = Subjects(analysis.salience.to_bytes(), shown.to_bytes(), passages, digest)
+        subjects = SalienceAndPassages(analysis.salience.to_bytes(), shown.to_bytes(), passages, digest)
     return Prepared(
         meeting, analysis.revised.edges, published, subjects, results.used, pipeline.analysis_version()
     )

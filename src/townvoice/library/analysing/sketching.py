@@ -1,4 +1,4 @@
-"""Tells whether two transcripts are of the same speech, from a small sample that holds no readable words."""
+"""Tell whether two transcripts are of the same speech, from a small sample that holds no readable words."""
 
 import hashlib
 import zlib
@@ -19,7 +19,7 @@ def fingerprint(meeting: Meeting) -> str:
 
 @lru_cache(maxsize=1)  # adding asks for it to look for a copy, and then to store it
 def sketch(meeting: Meeting) -> bytes:
-    """Return the smallest hashes of its phrases. Any transcript of the same speech samples the same ones."""
+    """Return the smallest hashes of a meeting's phrases, which other transcripts of it will mostly share."""
     words = _words(meeting)
     phrases = (" ".join(words[at : at + PHRASE]) for at in range(len(words) - PHRASE + 1))
     return array("I", sorted({zlib.crc32(phrase.encode()) for phrase in phrases})[:SAMPLE]).tobytes()

@@ -1,4 +1,4 @@
-"""What a worker does with one entry. It needs neither the database nor, on a cluster, a shared disk."""
+"""Read and analyse one entry, as a worker does. It needs neither the database nor a shared disk."""
 
 import hashlib
 import shutil
@@ -15,7 +15,7 @@ from townvoice import pipeline, readers, speech
 from townvoice.agenda import Agenda
 from townvoice.errors import TownVoiceError
 from townvoice.library.analysing.agendas import AgendaFile, agenda_file, listed_agenda, with_portal_times
-from townvoice.library.analysing.preparing import Material, Prepared, prepare
+from townvoice.library.analysing.preparing import AnalysisInput, Prepared, prepare
 from townvoice.library.analysing.settings import AnalysisSettings
 from townvoice.library.entries import Entry
 from townvoice.meeting import Meeting, Segment
@@ -40,6 +40,8 @@ class Reading:
 
 @dataclass(frozen=True)
 class Analysed:
+    """One meeting as it was read, with its analysis."""
+
     reading: Reading
     prepared: Prepared
 
@@ -66,7 +68,7 @@ def read_entry(
     progress: speech.Progress | None = None,
     agenda: AgendaFile | None = None,
 ) -> list[Reading]:
-    """Fetch, read or transcribe an entry."""
+    """Fetch an entry if it is a listing, read or transcribe it, and return each meeting in it."""
     with _on_disk(entry, content, progress) as (path, fetched):
         try:
             found = (
@@ -91,11 +93,13 @@ def read_entry(
 
 
 def analyse(reading: Reading, settings: AnalysisSettings, *, document: bool = False) -> Analysed:
-    return Analysed(reading, prepare(Material(reading.original, reading.agenda, document=document), settings))
+    return Analysed(
+        reading, prepare(AnalysisInput(reading.original, reading.agenda, document=document), settings)
+    )
 
 
 def caption_gaps(segments: Sequence[Segment], duration: float | None = None) -> list[tuple[float, float]]:
-    """Stretches of two minutes or more with no words: a recess, or captions that dropped out."""
+    """Return the stretches of two minutes or more with no words: a recess, or captions that dropped out."""
     # A cue left on the screen does not count for longer than its words could take.
     spoken = sorted(
         (segment.start, min(segment.end or float("inf"), segment.start + 15 + len(segment.text) / 4))
@@ -104,7 +108,9 @@ def caption_gaps(segments: Sequence[Segment], duration: float | None = None) -> 
     )
     if not spoken:
         return []
-    gaps, heard_until = [], spoken[0][0] if spoken[0][0] > 6 * 3600 else 0.0  # else it is the time of day
+    first_start, _ = spoken[0]
+    is_time_of_day = first_start > 6 * 3600
+    gaps, heard_until = [], first_start if is_time_of_day else 0.0
     for start, end in [*spoken, (duration or 0, duration or 0)]:
         if start - heard_until >= GAP_SECONDS:
             gaps.append((round(heard_until, 1), round(start, 1)))
@@ -116,8 +122,9 @@ def caption_gaps(segments: Sequence[Segment], duration: float | None = None) -> 
 def _on_disk(
     entry: Entry, content: bytes | None, progress: speech.Progress | None
 ) -> Iterator[tuple[Path, Fetched | None]]:
+    """Yield the path of an entry's file, and what was fetched if it had to be downloaded."""
     if isinstance(entry.input, Listing):
-        # The same folder at every try, so that a broken download resumes.
+        # Use the same folder at every try, so that a broken download resumes.
         downloads = user_cache_path("townvoice") / "downloads"
         folder = downloads / hashlib.sha256(entry.input.id.encode()).hexdigest()[:24]
         downloads.mkdir(parents=True, exist_ok=True)
@@ -146,5 +153,5 @@ def _load(path: Path, settings: AnalysisSettings, progress: speech.Progress | No
         return pipeline.load(path)
     # One recording at a time on a machine: each already uses every core, and gigabytes of memory.
     with FileLock(user_cache_path("townvoice", ensure_exists=True) / "transcribing.lock"):
-        model = settings.model if settings.listening.draft else None
-        return pipeline.load(path, settings.listening.options, progress=progress, public_by=model)
+        model = settings.model if settings.transcription.draft else None
+        return pipeline.load(path, settings.transcription.options, progress=progress, public_by=model)

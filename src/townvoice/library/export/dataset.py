@@ -46,7 +46,11 @@ TO_MEETING = {"fields": ["meeting_id"], "reference": {"resource": "meetings", "f
 def export(
     folder: str | os.PathLike[str], filters: Filters = ANY, *, names: bool = False, parquet: bool = False
 ) -> dict[str, int]:
-    """The rows written, by table. An earlier export there is replaced only once the new one is whole."""
+    """Write the filtered meetings, remarks and items to a folder, and return how many rows each table has.
+
+    Speakers' names are masked unless `names` is set. An earlier export in the folder is replaced only once
+    the new one is complete.
+    """
     target = Path(folder).expanduser()
     if parquet and not find_spec("pyarrow"):
         raise TownVoiceError('Parquet needs PyArrow. In TownVoice\'s folder, run: pip install ".[parquet]"')
@@ -77,6 +81,7 @@ def export(
 
 
 def _check_target(target: Path) -> None:
+    """Refuse a folder in which the export would overwrite a file that is not from an earlier export."""
     if target.is_file():
         raise TownVoiceError(f"{target}: this is a file, and an export is a folder. Name a folder.")
     try:
@@ -97,6 +102,7 @@ def _check_target(target: Path) -> None:
 
 
 def _write_csv(path: Path, columns: Columns, rows: Iterator[Row]) -> dict[str, Any]:
+    """Write one table, and return its entry for the descriptor."""
     digest, count = hashlib.sha256(), -1
     with path.open("wb") as file:
         for line in csv_lines(list(columns), rows):
@@ -123,6 +129,7 @@ def _write_csv(path: Path, columns: Columns, rows: Iterator[Row]) -> dict[str, A
 
 
 def _also_to_parquet(path: Path, columns: Columns, rows: Iterator[Row]) -> Iterator[Row]:
+    """Yield the rows unchanged, while also writing them to a Parquet file."""
     import pyarrow as pa
     import pyarrow.parquet as pq
 

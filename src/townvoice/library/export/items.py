@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from townvoice.library import queries
-from townvoice.library.export.records import PLACE, Columns, Row, about, rounded
+from townvoice.library.export.records import PLACE, Columns, Row, meeting_columns, rounded
 from townvoice.library.models import Item
 from townvoice.library.queries import ANY, Filters
 from townvoice.progress import tracked
@@ -46,7 +46,7 @@ def item_rows(filters: Filters = ANY, *, names: bool = False) -> Iterator[Row]:
 def item_row(item: Item, *, names: bool = False) -> Row:
     """Return an item's row. Without `names`, public speakers' names are masked in its title and evidence."""
     copied = ("id", "position", "type", "number", "resumes", "outcome", "yes", "no")
-    row = about(item.meeting) | {name: getattr(item, name) for name in copied}
+    row = meeting_columns(item.meeting) | {name: getattr(item, name) for name in copied}
     row |= {name: rounded(getattr(item, name)) for name in ("start", "end", "decided")}
     row |= {
         "meeting_id": item.meeting.key,

@@ -11,7 +11,7 @@ from townvoice.progress import tracked
 from townvoice.spreadsheet import LIST_SEPARATOR
 
 Row = dict[str, Any]
-Columns = dict[str, tuple[str, str]]  # name: Table Schema type, meaning
+Columns = dict[str, tuple[str, str]]  # each column's Table Schema type and meaning, by its name
 
 PLACE: Columns = {
     "town": ("string", "The town, as the library names it."),
@@ -52,7 +52,8 @@ REMARK_COLUMNS: Columns = {
     ),
     "stance_checked": ("boolean", "A person checked the stance."),
 }
-# Only beside names: a remark's id leads to its page, so this would name every other remark of that person.
+# This is exported only with names. A remark's id leads to its page, so a person's id would reveal who made
+# all their other remarks.
 PERSON_COLUMNS: Columns = {
     "person_id": ("string", "Only with names. The same for one person's remarks, and in later exports."),
 }
@@ -87,7 +88,7 @@ def meeting_rows(filters: Filters = ANY) -> Iterator[Row]:
 
 def meeting_row(meeting: Meeting) -> Row:
     analysed = meeting.status == Status.ANALYSED
-    row = about(meeting) | {
+    row = meeting_columns(meeting) | {
         "id": meeting.key,
         "title": meeting.title,
         "status": "words only" if analysed and not meeting.model else meeting.status,
@@ -111,7 +112,7 @@ def meeting_row(meeting: Meeting) -> Row:
 
 
 def remark_rows(filters: Filters = ANY, *, names: bool = False) -> Iterator[Row]:
-    """A meeting at a time, the oldest first."""
+    """Yield a row for each remark, the oldest meeting first. Without `names`, speakers are only numbered."""
     meetings = queries.meetings(filters).filter(remark_count__gt=0).reverse()
     for meeting in tracked("Writing the remarks", meetings.iterator(), meetings.count()):
         remarks = list(meeting.remarks.prefetch_related("item", "spoken_in"))
@@ -126,9 +127,9 @@ def remark_rows(filters: Filters = ANY, *, names: bool = False) -> Iterator[Row]
 
 
 def remark_row(remark: Remark, *, names: bool = False) -> Row:
-    """Without `names`, the public speakers' names are gone from every column."""
+    """Return a remark's row. Without `names`, the public speakers' names are gone from every column."""
     copied = ("id", "kind", "speaker", "name", "topic", "text", "corrected", "item_id", "stance")
-    row = about(remark.meeting) | {name: getattr(remark, name) for name in copied}
+    row = meeting_columns(remark.meeting) | {name: getattr(remark, name) for name in copied}
     row |= {
         name: rounded(getattr(remark, name)) for name in ("start", "end", "confidence", "topic_confidence")
     }
@@ -152,7 +153,8 @@ def agenda_item_of(remark: Remark, *, names: bool) -> str | None:
     return item.heading if names else item.nameless_title or item.heading
 
 
-def about(meeting: Meeting) -> Row:
+def meeting_columns(meeting: Meeting) -> Row:
+    """Return the columns about a meeting that every table repeats."""
     return {
         "town": meeting.town.name,
         "place_code": meeting.town.place_code,

@@ -1,4 +1,4 @@
-"""What editors have said about a meeting."""
+"""The log of editors' fixes to a meeting, and their independent labels."""
 
 from django.db import models
 from django.utils import timezone
@@ -26,7 +26,7 @@ class Action(models.TextChoices):
     SIDE = "side"  # a remark's item, and its side on it
     UNMASK = "unmask"
     CHECK = "check"  # an editor has been through the whole meeting
-    RELEASE = "release"  # and has looked at a new transcript in which hidden words were not found
+    RELEASE = "release"  # an editor has looked at a new transcript in which hidden words were not found
 
 
 class Correction(models.Model):
@@ -46,6 +46,7 @@ class Correction(models.Model):
         ordering = ["id"]
 
     def as_fix(self) -> Fix:
+        """Return this entry in the form that `pipeline.analyze` takes."""
         return Fix.at(self.address, self.action, self.value, self.lost)
 
 

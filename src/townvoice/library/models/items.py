@@ -19,11 +19,14 @@ class PublishedItems(models.Manager["Item"]):
 
 
 class Item(models.Model):
-    """`objects` and `meeting.items` leave out the items of a held meeting; `everything` is for editors."""
+    """One item of a stored meeting.
+
+    `objects` and `meeting.items` leave out the items of a held meeting, and `everything` is for editors.
+    """
 
     # The fields of `meeting.Item` that are stored, each in the column of its name.
     ANALYSED = ("start", "end", "type", "outcome", "decided", "yes", "no", "resumes")
-    QUOTES = ("number", "title", "evidence")  # the same, but these are masked
+    QUOTES = ("number", "title", "evidence")  # stored in the same way, but masked
     WORDS = ("words", "title_words", "evidence_words")
 
     id = models.TextField(primary_key=True)  # stable: see `published.find_item`
@@ -49,7 +52,7 @@ class Item(models.Model):
     withheld = models.BooleanField(default=False)
     first_turn = models.PositiveIntegerField()
     first_offset = models.PositiveIntegerField()  # the character of `Turn.original` at which it begins
-    first_word = models.PositiveIntegerField()  # its place among the words as first read
+    first_word = models.PositiveIntegerField()  # its position among the words of the uncorrected transcript
     last_word = models.PositiveIntegerField()
     nameless_title = models.TextField(null=True)  # for bulk outputs, with speakers' names masked as well
     nameless_evidence = models.TextField(null=True)

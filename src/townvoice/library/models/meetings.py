@@ -12,8 +12,9 @@ from townvoice.sources import play_link
 
 STALE_AFTER = datetime.timedelta(days=7)
 
-# Sent inside the transaction, with the `meeting` and `carry`, which gives a `Passage` in the new transcript
-# or None. A receiver moves what it has attached to the words, and returns a line for each that it could not.
+# This is sent inside the transaction that replaces a transcript. It has the `meeting`, and `carry`, which
+# maps a `Passage` to the new transcript or to None. A receiver moves whatever it has attached to the words,
+# and returns a line about each thing that it could not move.
 transcript_replaced = Signal()
 # Sent inside the transaction, with the `meeting`, once its remarks and items are stored, moved or deleted.
 remarks_changed = Signal()
@@ -49,7 +50,7 @@ class Source(models.Model):
 
     @property
     def health(self) -> str:
-        """`failing`, `stale` (not read for a week, or never) or `ok`."""
+        """ "failing" if the last read failed, "stale" if none has worked for a week, and otherwise "ok"."""
         if self.error:
             return "failing"
         return "ok" if self.succeeded_at and timezone.now() - self.succeeded_at < STALE_AFTER else "stale"
@@ -65,7 +66,10 @@ class Status(models.TextChoices):
 
 
 class Meeting(models.Model):
-    """A meeting, whether or not its words were ever had, or a document."""
+    """A meeting or a document.
+
+    A meeting has a row even if it is only listed, and its words were never fetched.
+    """
 
     key = models.TextField(unique=True)  # the public id, in URLs and exports
     kind = models.TextField(default="meeting")  # else "document"
@@ -90,9 +94,9 @@ class Meeting(models.Model):
     withheld_count = models.PositiveIntegerField(default=0)
     periods = models.JSONField(default=list)  # [{kind, start, end, first_turn, last_turn}]
     gaps = models.JSONField(default=list)  # [[start, end]] with no words
-    checked = models.BooleanField(default=False)  # its log says that an editor has been through all of it
+    checked = models.BooleanField(default=False)  # an editor has been through all of it
     held = models.BooleanField(default=False)  # nothing of it is shown until an editor has looked
-    replaced = models.BooleanField(default=False)  # its first transcript has given way to another
+    replaced = models.BooleanField(default=False)  # its first transcript has been replaced by another
     analysis_version = models.TextField(default="")  # see `pipeline.analysis_version`
     related_pending = models.BooleanField(default=False)  # the index of related passages is behind it
     revision = models.PositiveIntegerField(default=0)  # rises whenever what is published may have changed
@@ -106,12 +110,15 @@ class Meeting(models.Model):
 
     @property
     def recording_file(self) -> Path | None:
-        """An upload's path starts at the library, so that it holds in a backup or after a move."""
+        """The local recording, if it exists.
+
+        An upload's path is relative to the library, so it survives a move.
+        """
         file = current_library().folder / self.recording
         return file if file.is_file() else None
 
     def play_link(self, seconds: float | None) -> str:
-        """The town's own recording from that moment, or nothing."""
+        """Return a link to the town's own recording at that second, or "" if it has none."""
         return play_link(self.play_url or self.page_url, seconds)
 
 
@@ -127,17 +134,21 @@ class Transcript(models.Model):
 
 
 class Sketch(models.Model):
-    """A sample of a meeting's phrases, to know another transcript of it by: see `analysing.sketching`."""
+    """A sample of a meeting's phrases, to recognise other transcripts of it: see `analysing.sketching`."""
 
     meeting = models.OneToOneField(Meeting, models.CASCADE, primary_key=True)
     hashes = models.BinaryField()
 
 
 class AgendaItem(models.Model):
+    """One entry of the agenda that a meeting's portal lists.
+
+    It is not masked, and is not published as it is.
+    """
+
     meeting = models.ForeignKey(Meeting, models.CASCADE, related_name="agenda")
     position = models.PositiveIntegerField()
-    title = models.TextField()
-    original = models.TextField()
+    original = models.TextField()  # its title
     start = models.FloatField(null=True)
 
     class Meta:

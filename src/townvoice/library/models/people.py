@@ -34,5 +34,5 @@ class PersonSuggestions(models.Model):
     """The latest suggestions for a town. They can be made again at any time."""
 
     town = models.OneToOneField(Town, models.CASCADE, primary_key=True)
-    stamp = models.TextField()  # of the town's meetings, when these were made
+    stamp = models.TextField()  # changes with the town's meetings, and so shows when these are out of date
     pairs = models.JSONField()  # the fields of each `people.suggesting.Suggestion`

@@ -1,4 +1,8 @@
-"""Turns and remarks. A remark keeps its row and id, but a turn is cut anew: refer to words by a `Passage`."""
+"""The tables of turns and remarks.
+
+A remark keeps its row and id through corrections, but turns are cut again each time, so anything that refers
+to words should use a `Passage`.
+"""
 
 from __future__ import annotations
 
@@ -17,6 +21,8 @@ from townvoice.revision.settling import remark_of
 
 
 class Turn(models.Model):
+    """One turn of a stored meeting. Its `text` is masked, and its `original` is not."""
+
     LABELS = ("section", "role", "kind", "confidence")
 
     meeting = models.ForeignKey(Meeting, models.CASCADE, related_name="turns", db_index=False)
@@ -43,6 +49,7 @@ class Turn(models.Model):
 
     @property
     def text(self) -> str:
+        """Its words as published, with the masks in place."""
         return self.excerpt(0, len(self.original))
 
     @property
@@ -51,11 +58,11 @@ class Turn(models.Model):
         return tuple(self.begins)
 
     def excerpt(self, start: int, end: int) -> str:
-        """The published words for a span of `original`, such as a sentence."""
+        """Return the published words for a span of `original`, such as a sentence."""
         return excerpt(self.original, self.masks, start, end)
 
     def as_plain(self) -> plain.Turn:
-        """Unmasked."""
+        """Return it as the stages pass it on, with its words and speaker unmasked."""
         clock = tuple((offset, seconds) for offset, seconds in self.clock)
         labels = {name: getattr(self, name) for name in self.LABELS}
         return plain.Turn(self.original, self.start, self.end, self.original_speaker, clock, **labels)
@@ -67,7 +74,10 @@ class PublishedRemarks(models.Manager["Remark"]):
 
 
 class Remark(models.Model):
-    """`objects` and `meeting.remarks` leave out what is withheld; `everything` is for editors."""
+    """One remark of a stored meeting.
+
+    `objects` and `meeting.remarks` leave out withheld remarks, and `everything` is for editors.
+    """
 
     # The fields of `meeting.Remark` that are stored, each in the column of its name.
     ANALYSED = (
@@ -102,8 +112,8 @@ class Remark(models.Model):
     verified = models.BooleanField(default=False)  # an editor checked the words against the recording
     corrected = models.BooleanField(default=False)  # an editor changed something in it
     withheld = models.BooleanField(default=False)
-    turns = models.JSONField()  # positions
-    first_word = models.PositiveIntegerField()  # its place among the words as first read
+    turns = models.JSONField()  # the positions of its turns
+    first_word = models.PositiveIntegerField()  # its position among the words of the uncorrected transcript
     last_word = models.PositiveIntegerField()
     gist = models.TextField(null=True)
     text = models.TextField()

@@ -28,7 +28,7 @@ def confirm(town: Town, keys: Sequence[str], name: str, *, author: str = "") -> 
         people = sorted(_current(town, keys), key=lambda person: -len(person.remarks))
         if len(people) == 1 and register_of(town.pk).spelling(people[0].key) == name:
             raise TownVoiceError(f"That spelling of {name} is already confirmed.")
-        # A typed name is the same after any analysis, and its own undo must take the remark out again.
+        # Typed names are left out: no analysis changes them, and undoing one must take its remark out again.
         heard = _heard([remark for person in people for remark in person.remarks if not remark.name_is_typed])
         listed = " and ".join(map(str, people))
         summary = f"{listed} are one person, {name}." if len(people) > 1 else f"{listed} is spelt {name}."
@@ -68,6 +68,7 @@ def undo(decision: PersonDecision) -> None:
 
 
 def _current(town: Town, keys: Sequence[str]) -> list[Person]:
+    """Return the people with these keys, or refuse if any of them no longer exists."""
     people = find_people(town, keys)
     if not people or len(people) < len(set(keys)):
         raise TownVoiceError(CHANGED)
@@ -90,7 +91,7 @@ def _record(town: Town, action: str, people: Sequence[Person], **fields: Any) ->
 
 
 def _applying(decision: PersonDecision, change_log: Callable[[], object]) -> None:
-    """Change the log, and then the meetings at which the decision's people spoke."""
+    """Change the log of decisions, and then update the meetings at which the decision's people spoke."""
     before = register_of(decision.town_id)
     change_log()
     after = register_of(decision.town_id)

@@ -1,4 +1,4 @@
-"""Lists a town's people, with their remarks."""
+"""List a town's people, with their remarks."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection
@@ -12,6 +12,8 @@ from townvoice.library.models import Remark, Town
 
 @dataclass(frozen=True)
 class Person:
+    """One resident of a town, with the remarks that are taken to be theirs."""
+
     key: str  # tells people apart within one town
     remarks: list[Remark]  # the published ones, the newest first
 

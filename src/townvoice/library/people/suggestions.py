@@ -1,4 +1,4 @@
-"""Keeps a town's suggestions of who is the same person. A job makes them, since it reads every remark."""
+"""Store a town's suggestions of who is the same person. A job makes them, since it reads every remark."""
 
 from dataclasses import asdict, dataclass
 
@@ -16,6 +16,8 @@ SHOWN = 12
 
 @dataclass(frozen=True, slots=True)
 class Pair:
+    """Two people who may be the same, and why."""
+
     one: Person  # whoever has more remarks
     other: Person
     reason: str
@@ -66,4 +68,5 @@ def suggested_pairs(town: Town) -> tuple[list[Pair], int]:
 
 
 def _stamp(town: Town) -> str:
+    """Return a string that changes whenever one of the town's meetings is added, changed or removed."""
     return str(town.meetings.aggregate(Count("id"), Sum("id"), Sum("revision")))

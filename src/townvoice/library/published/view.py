@@ -27,6 +27,8 @@ from townvoice.spans import TurnSpan
 
 @dataclass(frozen=True, slots=True)
 class Sentence:
+    """One sentence of a published meeting, with its masks in place."""
+
     number: int  # its place in the meeting's salience
     span: TurnSpan
     start: float | None
@@ -36,7 +38,7 @@ class Sentence:
 
 @dataclass(frozen=True, slots=True)
 class Quote:
-    """Where an anchor is now, in published words."""
+    """The published words at a permanent address, with some context on each side."""
 
     spans: list[TurnSpan]
     text: str
@@ -48,6 +50,8 @@ class Quote:
 
 @dataclass(frozen=True, slots=True)
 class RelatedPassage:
+    """A passage of another meeting or document that is on the same subject."""
+
     meeting: Meeting
     sentence: int
     start: float | None
@@ -56,7 +60,10 @@ class RelatedPassage:
 
 
 class View:
-    """One revision of a meeting. It never changes, so it may be cached by `meeting.key` and `revision`."""
+    """Everything that is published of one revision of a meeting.
+
+    It never changes, so it may be cached by `meeting.key` and `revision`.
+    """
 
     def __init__(self, meeting: Meeting) -> None:
         with snapshot():
@@ -139,7 +146,7 @@ class View:
 
 
 def salience(meeting: Meeting) -> Salience:
-    """With no term that is heard only under a mask."""
+    """Return a meeting's published salience, which has no term that is heard only under a mask."""
     stored = Transcript.objects.filter(meeting=meeting).values_list("salience", flat=True).first()
     if stored is None:
         raise TownVoiceError(f"{meeting}: the library has no words for it ({meeting.status}).")
@@ -147,20 +154,21 @@ def salience(meeting: Meeting) -> Salience:
 
 
 def find_remark(id: str) -> Remark | Meeting | None:
-    """The remark of that id, or the one it has since become part of; else its meeting, if that is known."""
+    """Return the remark with that id, or the one it has since become part of, or else its meeting."""
     remarks = Remark.objects.select_related("meeting__town", "item", "spoken_in")
     if remark := remarks.filter(id=id).first():
         return remark
     key, _, word = id.partition("-")
     if not (word.isascii() and word.isdigit() and len(word) < 9):
         return None
-    # In another transcript, that word may be someone else's.
+    # Word positions mean nothing once the transcript has been replaced.
     same_words = remarks.filter(meeting__key=key, meeting__replaced=False)
     successor = same_words.filter(first_word__lte=int(word), last_word__gte=int(word)).first()
     return successor or Meeting.objects.filter(key=key, status=Status.ANALYSED).first()
 
 
 def related_passages(meeting: Meeting, sentence: int, count: int = 5) -> list[RelatedPassage]:
+    """Return up to `count` published passages of other meetings that relate to one sentence of this one."""
     index_pending()
     hits = current_library().related.query(meeting.key, sentence, count=count)
     found = []
@@ -176,14 +184,15 @@ def related_passages(meeting: Meeting, sentence: int, count: int = 5) -> list[Re
                 if text := " ".join(
                     turns[turn].excerpt(start, end) for turn, start, end in spans if turn in turns
                 ):
-                    found.append(RelatedPassage(other, hit.sentence, shown[0][1], text, hit.score))
+                    _, begins, _ = shown[0]
+                    found.append(RelatedPassage(other, hit.sentence, begins, text, hit.score))
     return found
 
 
 def _places(
     measured: Salience, part: slice = slice(None)
 ) -> list[tuple[TurnSpan, float | None, float | None]]:
-    """Sentences' spans and times. `Salience.sentences` also gathers their terms, which takes far longer."""
+    """Return each sentence's span, start and end. This is far quicker than `Salience.sentences`."""
     rows = measured.sentence_table[part][["turn", "first", "end", "start_time", "end_time"]].tolist()
     return [
         (TurnSpan(turn, first, end), seconds(start), seconds(stop)) for turn, first, end, start, stop in rows

@@ -24,13 +24,15 @@ from townvoice.library.store.transactions import snapshot
 Scope = Literal["speech", "remarks", "documents"]
 Order = Literal["relevance", "newest"]
 
-LISTED = "(SELECT value FROM json_each(%s))"
-RANKED = 2000  # the newest matches that are ranked
-COUNTED = 50_000  # and those that are counted
+JSON_LIST = "(SELECT value FROM json_each(%s))"
+MOST_RANKED = 2000  # only this many of the newest matches are ranked
+MOST_COUNTED = 50_000  # and only this many are counted
 
 
 @dataclass(frozen=True, slots=True)
 class Results:
+    """One page of search results, with a count of all the matches."""
+
     hits: list[Hit]
     total: int
     capped: bool  # there are more than `total`
@@ -53,7 +55,7 @@ def search(
     An empty query lists everything, the newest first. A filter such as a topic keeps only remarks.
     """
     parsed, offset, limit = parse(query), min(max(offset, 0), 10**9), min(max(limit, 0), 10**9)
-    most = max(COUNTED, offset + limit)
+    most = max(MOST_COUNTED, offset + limit)
     if query.strip() and not parsed.expression:
         return Results([], 0, False)
     with snapshot():
@@ -63,7 +65,7 @@ def search(
         matches = rows.keys(expression, most + 1)[::-1]
         keys = counted = matches[:most]
         if order == "relevance" and expression:
-            best = rows.ranked_loosely(parsed, RANKED) if loose else rows.ranked(expression, RANKED)
+            best = rows.ranked_loosely(parsed, MOST_RANKED) if loose else rows.ranked(expression, MOST_RANKED)
             keys = np.concatenate([best, keys[~np.isin(keys, best)]])
         hits = list(load_hits(rows.table, expression, keys[offset : offset + limit].tolist()))
     return Results(hits, len(counted), len(matches) > most, loose, indexing.count_by_day(counted))
@@ -72,7 +74,7 @@ def search(
 def search_all(
     query: str, filters: Filters = ANY, *, scope: Scope = "speech", editor: bool = False
 ) -> Iterator[Hit]:
-    """Every match, the newest first, a few at a time."""
+    """Yield every match, the newest first, loading a few at a time."""
     parsed, rows = parse(query), _Rows(filters, scope, editor)
     if query.strip() and not parsed.expression:
         return
@@ -83,7 +85,7 @@ def search_all(
 def search_latest(
     query: str, filters: Filters = ANY, *, scope: Scope = "speech", editor: bool = False
 ) -> Iterator[Hit]:
-    """Every match in the newest meeting that has one, in the order spoken."""
+    """Yield every match in the newest meeting that has one, in the order spoken."""
     if newest := next(search_all(query, filters, scope=scope, editor=editor), None):
         within = replace(filters, meeting=newest.meeting.key)
         yield from reversed(list(search_all(query, within, scope=scope, editor=editor)))
@@ -101,14 +103,16 @@ class _Rows:
         if filters.meeting:
             keys = next(map(indexing.meeting_keys, self.meetings), range(1))
         ids = json.dumps(list(self.meetings.order_by().values_list("id", flat=True)))
-        self.where = f"rowid BETWEEN %s AND %s AND (rowid >> {WORD_BITS}) & {2**MEETING_BITS - 1} IN {LISTED}"
+        self.where = (
+            f"rowid BETWEEN %s AND %s AND (rowid >> {WORD_BITS}) & {2**MEETING_BITS - 1} IN {JSON_LIST}"
+        )
         self.parameters: list[Any] = [keys[0], keys[-1], ids]
         remarks = queries.remarks(filters, editor=editor).order_by()
         if self.table == REMARKS and (speaker or filters.only_remarks):
-            self.where += f" AND +rowid IN {LISTED}"
+            self.where += f" AND +rowid IN {JSON_LIST}"
             self.parameters.append(json.dumps(list(remarks.values_list("key", flat=True))))
         elif speaker:
-            # By the file's label, or by the name heard in a remark.
+            # A turn matches by its speaker's label in the file, or by the name heard in its remark.
             own = [
                 id << WORD_BITS | turn
                 for id, turns in remarks.values_list("meeting", "turns")
@@ -116,22 +120,27 @@ class _Rows:
             ]
             self.where += (
                 " AND (instr(lower(speaker), lower(%s)) OR "
-                f"(rowid & {(2**MEETING_BITS - 1) << WORD_BITS} | turn) IN {LISTED})"
+                f"(rowid & {(2**MEETING_BITS - 1) << WORD_BITS} | turn) IN {JSON_LIST})"
             )
             self.parameters += [speaker, json.dumps(own)]
 
     def keys(self, expression: str, most: int = -1) -> Keys:
-        """The newest `most`, rising."""
+        """Return the keys of the newest `most` matches, or of all of them, in ascending order."""
         [(joined,)] = self._run("SELECT group_concat(rowid) FROM ({})", "rowid", expression, most)
         return np.sort(np.fromstring(joined or "", np.int64, sep=","))
 
     def expression_for(self, query: Query) -> str:
-        """A question matches on any of its telling words, and so does a sentence that nothing holds whole."""
+        """Return the FTS5 expression to run for a query.
+
+        A question needs only one of its content words to match, and so does a sentence that no row holds in
+        full.
+        """
         if query.loose and (query.question or not len(self.keys(query.expression, 1))):
             return " OR ".join(query.loose)
         return query.expression
 
     def ranked(self, expression: str, most: int) -> Keys:
+        """Return the keys of the newest `most` rows that hold every word, best first."""
         rows = self._run("{}", f"rowid, -bm25({self.table})", expression, most)
         keys = np.array([key for key, _ in reversed(rows)], np.int64)
         return rank_strict(
@@ -139,6 +148,7 @@ class _Rows:
         )
 
     def ranked_loosely(self, query: Query, most: int) -> Keys:
+        """Return the keys of at most `most` rows that hold any of the query's words, best first."""
         words, pairs = ([self.keys(term) for term in terms] for terms in (query.loose, query.pairs))
         column, each = ("words", indexing.PASSAGE_WORDS) if self.table == SPEECH else ("remark_count", 1)
         rows = (self.meetings.aggregate(total=Sum(column))["total"] or 0) // each

@@ -23,6 +23,8 @@ Found = tuple[int, str, int, int, Snippet]  # key, indexed words, turn, offset i
 
 @dataclass(frozen=True, slots=True)
 class Hit:
+    """One search result: a passage of speech or a whole remark, with a snippet around the matches."""
+
     meeting: Meeting
     turn: int
     start: float | None
@@ -45,6 +47,7 @@ class Hit:
 
 
 def load_hits(table: str, expression: str, keys: Sequence[int]) -> Iterator[Hit]:
+    """Yield the search result for each key of an index table, in the order given."""
     for at in range(0, len(keys), BATCH):
         with snapshot():
             found = _read(table, expression, keys[at : at + BATCH])
@@ -56,10 +59,10 @@ def _read(table: str, expression: str, keys: Sequence[int]) -> list[Found]:
     columns = "rowid, words, turn, start" if table == SPEECH else "rowid, words, 0, 0"
     with connection.cursor() as cursor:
         cursor.execute(f"SELECT {columns} FROM {table} WHERE rowid IN ({','.join(map(str, keys))})")
-        stored = {row[0]: row for row in cursor.fetchall()}
+        stored = {key: (key, words, turn, start) for key, words, turn, start in cursor.fetchall()}
     # A long download may outlast a correction, which takes a key away or gives it to other words.
     rows = [stored[key] for key in keys if key in stored]
-    cuts = snippets(expression, [row[1] for row in rows])
+    cuts = snippets(expression, [words for _, words, _, _ in rows])
     return [
         (key, words, turn, start, cut)
         for (key, words, turn, start), cut in zip(rows, cuts, strict=True)

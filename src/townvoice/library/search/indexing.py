@@ -17,8 +17,8 @@ from townvoice.sentences import ends_sentence
 
 SPEECH, REMARKS = "library_speech_index", "library_remark_index"
 
-# A row's key is its day, its meeting and its place in the meeting. So the newest matches come first with no
-# sort, and a span of dates or one meeting is a range of keys.
+# A row's key packs its day, its meeting and its place in the meeting. So the newest matches come first
+# without sorting, and a span of dates or one meeting is a range of keys.
 WORD_BITS, MEETING_BITS, DAY_BITS = 24, 22, 17
 FIRST_DAY = datetime.date(1800, 1, 1)
 
@@ -27,7 +27,8 @@ NEAREST_FIRST = sorted(range(-30, 30), key=abs)  # words by which a cut may move
 OVERLAP_WORDS = 8  # where no sentence ends, so that a phrase across the cut is still found
 PIECE = re.compile(rf"[{JAPANESE}]{{1,2}}[。？！]?|[^\s{JAPANESE}]+")
 
-# The stemmer would make these one with park, house, office and so on. A private-use letter keeps them apart.
+# The stemmer would confuse these with park, house, office and so on. A private-use letter in front keeps them
+# apart.
 OWN_WORD = re.compile(
     r"\b(?=(?:parking|housing|hearings?|meetings?|training|marketing|officers?|officials?|communit(?:y|ies)"
     r"|transit|utilit(?:y|ies)|universit(?:y|ies)|organic|generators?|news|busing|developers?)\b)",
@@ -41,6 +42,7 @@ AS_INDEXED = NARROW | dict.fromkeys(range(32), " ")
 
 
 def day_key(date: datetime.date | None) -> int:
+    """Return the lowest key that a row on this date can have. Undated meetings come before all others."""
     day = min(max((date - FIRST_DAY).days, 1), 2**DAY_BITS - 2) if date else 0
     return day << (MEETING_BITS + WORD_BITS)
 
@@ -53,6 +55,7 @@ def count_by_day(keys: NDArray[np.int64]) -> dict[datetime.date | None, int]:
 
 
 def meeting_keys(meeting: Meeting) -> range:
+    """Return the range of keys that belongs to a meeting's rows."""
     first = day_key(meeting.date) | meeting.pk << WORD_BITS
     return range(first, first + 2**WORD_BITS)
 
@@ -62,22 +65,29 @@ def meeting_id(key: int) -> int:
 
 
 def segmented(text: str) -> str:
-    """Each Japanese character becomes a word, so that a word of any length is found as a phrase."""
+    """Return text as it is indexed.
+
+    Each Japanese character becomes a word, so any word is found as a phrase.
+    """
     text = OWN_WORD.sub(APART, text.translate(AS_INDEXED))
     return CHARACTER.sub(rf"{SEPARATOR}\g<0>{SEPARATOR}", text)
 
 
 def readable(indexed: str) -> str:
+    """Return indexed text as it is published, undoing `segmented`."""
     return indexed.replace(SEPARATOR, "").replace(APART, "").replace(HIDDEN, MASK)
 
 
 def word_count(text: str) -> int:
-    """Japanese has about two characters to a word."""
+    """Return the number of words in a text, counting two Japanese characters as one word."""
     return len(PIECE.findall(text)) if CHARACTER.search(text) else len(text.split())
 
 
 def passages(text: str) -> Iterator[tuple[int, int, int]]:
-    """(first word, start, end) of stretches of about a hundred words, cut after a sentence where one ends."""
+    """Cut a turn into passages of about a hundred words, at the end of a sentence where possible.
+
+    Yields each passage's first word, first character and end.
+    """
     pieces = list(PIECE.finditer(text))
     first = 0
     while len(pieces) - first > 1.4 * PASSAGE_WORDS:
@@ -92,6 +102,7 @@ def passages(text: str) -> Iterator[tuple[int, int, int]]:
 
 
 def write_index(meeting: Meeting, turns: Sequence[Turn], remarks: Sequence[Remark]) -> None:
+    """Add a meeting's published turns and remarks to the full-text tables."""
     speech, key = [], meeting_keys(meeting).start
     for turn in turns:
         if turn.withheld:

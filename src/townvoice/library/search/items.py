@@ -1,4 +1,4 @@
-"""Finds items by their titles, numbers and outcomes, and by what the public said on them."""
+"""Find items by their titles, numbers and outcomes, and by what the public said on them."""
 
 from django.db.models import QuerySet
 

@@ -22,7 +22,11 @@ class Snippet:
 
 
 def snippets(expression: str, passages: Sequence[str]) -> list[Snippet]:
-    """A scratch index marks the matches: the library's own would run the query again for each passage."""
+    """Return a snippet of each passage around its matches.
+
+    They are marked in a temporary index, because the library's own would run the whole query again for each
+    passage.
+    """
     marked = dict(enumerate(passages))
     if expression and passages:
         with closing(sqlite3.connect(":memory:")) as scratch:
@@ -34,6 +38,7 @@ def snippets(expression: str, passages: Sequence[str]) -> list[Snippet]:
 
 
 def _cut(marked: str) -> Snippet:
+    """Return the stretch of a marked passage that shows the most different matches."""
     text = MARKS.sub("", marked)
     edges = [mark.start() - seen for seen, mark in enumerate(MARKS.finditer(marked))]
     matches = list(zip(edges[::2], edges[1::2], strict=True))

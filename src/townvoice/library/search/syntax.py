@@ -1,4 +1,4 @@
-"""Typed text, to an FTS5 expression. Every word is quoted, so nothing typed is ever read as syntax."""
+"""Turn typed text into an FTS5 expression. Every word is quoted, so nothing typed is read as syntax."""
 
 import re
 import unicodedata
@@ -34,13 +34,17 @@ OPENERS = _words("""
 @dataclass(frozen=True, slots=True)
 class Query:
     expression: str = ""  # empty if there is nothing to look for
-    loose: tuple[str, ...] = ()  # for a sentence: its telling words, of which any may match
-    pairs: tuple[str, ...] = ()  # those that stand side by side
+    loose: tuple[str, ...] = ()  # for a sentence: its content words, any of which may match
+    pairs: tuple[str, ...] = ()  # the pairs of those words that stand side by side
     question: bool = False
 
 
 def parse(typed: str) -> Query:
-    """All words must match. `"a phrase"`, `this OR that`, `-unwanted` and `prefix*` work as on the web."""
+    """Turn a typed query into FTS5 expressions.
+
+    All its words must match, and `"a phrase"`, `this OR that`, `-unwanted` and `prefix*` work as they do on
+    the web.
+    """
     if len(typed) > LONGEST:
         raise TownVoiceError(
             f"The query has {len(typed):,} characters, and the limit is {LONGEST:,}. Shorten it."
@@ -65,8 +69,8 @@ def parse(typed: str) -> Query:
             bare.append(word)
         either = negate = False
     fillers = {_quoted(word) for word in FUNCTION_WORDS}
-    telling = [group for group in groups if len(group) > 1 or group[0].lower() not in fillers] or groups
-    expression = " AND ".join(dict.fromkeys(f"({' OR '.join(group)})" for group in telling))
+    content = [group for group in groups if len(group) > 1 or group[0].lower() not in fillers] or groups
+    expression = " AND ".join(dict.fromkeys(f"({' OR '.join(group)})" for group in content))
     if expression and unwanted:
         return Query(f"({expression}) NOT ({' OR '.join(unwanted)})")
     if not all(bare) or "*" in text or any(len(group) > 1 for group in groups) or CHARACTER.search(text):
@@ -75,17 +79,19 @@ def parse(typed: str) -> Query:
 
 
 def _sentence(expression: str, words: list[str], question_mark: bool) -> Query:
+    """Return the query for plain words. A question or a long sentence may also be matched loosely."""
     question = len(words) >= 3 and (question_mark or words[0] in OPENERS)
     if not question and len(words) < 6:
         return Query(expression)
-    telling = [word for word in dict.fromkeys(words) if word not in FUNCTION_WORDS | ASKING][:24]
-    pairs = dict.fromkeys(f"{a} {b}" for a, b in pairwise(words) if a in telling and b in telling)
+    content = [word for word in dict.fromkeys(words) if word not in FUNCTION_WORDS | ASKING][:24]
+    pairs = dict.fromkeys(f"{a} {b}" for a, b in pairwise(words) if a in content and b in content)
     return Query(
-        expression, tuple(map(_quoted, telling)), tuple(map(_quoted, pairs)), question and bool(telling)
+        expression, tuple(map(_quoted, content)), tuple(map(_quoted, pairs)), question and bool(content)
     )
 
 
 def _term(text: str, *, exact: bool) -> str:
+    """Return the FTS5 expression for one typed word, prefix or phrase, or "" if it has no letter or digit."""
     if not any(map(str.isalnum, text)):
         return ""
     if exact:

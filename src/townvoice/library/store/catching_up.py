@@ -1,4 +1,4 @@
-"""Brings meetings that an earlier release analysed up to date, before anything is published from them."""
+"""Bring meetings that an earlier release analysed up to date, before anything is published from them."""
 
 import sys
 
@@ -12,6 +12,7 @@ from townvoice.progress import tracked
 
 
 def catch_up() -> None:
+    """Analyse again each meeting that an earlier release analysed, newest first."""
     analysed = Meeting.objects.filter(status=Status.ANALYSED).select_related("town").order_by("-date")
     out_of_date = analysed.exclude(analysis_version=analysis_version())
     if not out_of_date.exists():

@@ -107,6 +107,7 @@ def labelled_turns(shown: Revised, runs: Sequence[dict[str, Any]]) -> list[Any]:
 
 
 def _converted(revised: Revised, entry: Any, number: int) -> Fix:
+    """Return one entry of a release 0.1 log as a fix with permanent places, finding its quotation first."""
     anchor = Anchor(**entry.anchor)
     if not (words := anchor.find(revised)):
         if entry.action not in HIDING:
@@ -133,6 +134,7 @@ def _converted(revised: Revised, entry: Any, number: int) -> Fix:
 
 
 def _surroundings(revised: Revised, anchor: Anchor) -> range:
+    """Return the turns around where a quotation should have been, which are hidden if it cannot be found."""
     place = min(anchor.position or 0, len(revised.tokens) - 1)
     around = range(place, place + 1)
     if anchor.seconds is not None:

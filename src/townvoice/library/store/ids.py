@@ -7,7 +7,7 @@ from townvoice.revision.words import overlap
 
 
 class Placed(Protocol):
-    """Something that runs between two of the transcript's words, as first read."""
+    """A remark or an item, with its first and last word's positions in the uncorrected transcript."""
 
     @property
     def first_word(self) -> int: ...
@@ -16,7 +16,11 @@ class Placed(Protocol):
 
 
 def kept_ids(prefix: str, new: Sequence[Placed], old: dict[str, Placed]) -> list[str]:
-    """Give each the id of the old one that it shares most words with, or else `prefix` and its first word."""
+    """Return an id for each new remark or item.
+
+    It keeps the id of the old one with which it shares most words, and otherwise gets `prefix` and the
+    position of its first word.
+    """
     extents = list(map(_extent, new))
     pairs = [
         (-shared, at, id)

@@ -1,4 +1,4 @@
-"""Brings a table's rows up to date without deleting those that stay, so that other rows can point to them."""
+"""Update a table's rows without deleting those that stay, so that other rows can point to them."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any, TypeVar

@@ -1,4 +1,4 @@
-"""Makes the rows of a meeting's items, each under the id that it already has."""
+"""Make the rows of a meeting's items, each under the id that it already has."""
 
 from collections.abc import Sequence
 

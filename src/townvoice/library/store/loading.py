@@ -1,4 +1,4 @@
-"""Reads what is stored about one meeting, at one moment, in order to change it."""
+"""Read what is stored about one meeting, in order to change it."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from townvoice import meeting as plain
 from townvoice.agenda import Agenda
 from townvoice.errors import TownVoiceError
 from townvoice.library.analysing.agendas import listed_agenda
-from townvoice.library.analysing.preparing import Earlier, Material
+from townvoice.library.analysing.preparing import AnalysisInput, StoredAnalysis
 from townvoice.library.models import Correction, Item, Meeting, Remark, Transcript, Turn
 from townvoice.library.store.blobs import unpack_agenda, unpack_original
 from townvoice.library.store.results import load_results
@@ -20,7 +20,7 @@ from townvoice.revision.revised import Revised
 
 @dataclass(frozen=True)
 class Stored:
-    """It holds unmasked words."""
+    """All the rows of one meeting, as they were at one moment. It holds unmasked words."""
 
     meeting: Meeting
     transcript: Transcript
@@ -31,35 +31,38 @@ class Stored:
 
     @cached_property
     def fixes(self) -> list[Fix]:
-        """Those that are in force."""
+        """The fixes that have not been undone."""
         return [entry.as_fix() for entry in self.log if not entry.undone_at]
 
     @cached_property
     def revised(self) -> Revised:
+        """The corrected turns, with the permanent place of every word."""
         return Revised(
             [turn.as_plain() for turn in self.turns], [turn.edge for turn in self.turns], self.fixes
         )
 
     @cached_property
     def listed_agenda(self) -> Agenda | None:
-        """What the meeting's portal lists."""
+        """The agenda that the meeting's portal lists, if any."""
         return listed_agenda(self.meeting.agenda.values_list("original", "start"))
 
     @cached_property
-    def material(self) -> Material:
+    def material(self) -> AnalysisInput:
+        """What the meeting is analysed from."""
         original, document = unpack_original(self.transcript.original), self.meeting.kind == "document"
         agenda = unpack_agenda(self.transcript.agenda) or self.listed_agenda
-        return Material(original, agenda, self.fixes, document, load_results(self.meeting.key))
+        return AnalysisInput(original, agenda, self.fixes, document, load_results(self.meeting.key))
 
     @cached_property
-    def earlier(self) -> Earlier:
+    def earlier(self) -> StoredAnalysis:
+        """The meeting's analysis as it is stored now."""
         meeting, turns = self.meeting, self.revised.turns
         remarks = tuple(remark.as_plain(turns) for remark in self.remarks)
         items = tuple(item.as_plain() for item in self.items)
         analysed = plain.Meeting(
             meeting.title, (), meeting.language, meeting.origin, turns, remarks, meeting.model, items
         )
-        return Earlier(
+        return StoredAnalysis(
             analysed,
             self.revised.edges,
             bytes(self.transcript.full_salience),
@@ -73,6 +76,7 @@ class Stored:
 
 
 def load(meeting: Meeting) -> Stored:
+    """Read everything that is stored about a meeting, in one consistent snapshot."""
     with snapshot():
         transcript = Transcript.objects.filter(meeting=meeting.pk).select_related("meeting__town").first()
         if transcript is None:

@@ -18,11 +18,15 @@ Row = TypeVar("Row", Remark, Item)
 
 
 def add_fix(meeting: Meeting, author: str, make: Callable[[Stored], Fix]) -> Correction:
-    """Log a fix that names turns by their positions in `meeting.revision`."""
+    """Log the fix that `make` returns for the stored meeting, and analyse the meeting again.
+
+    The fix names turns by position, so it is refused if the meeting has changed since `meeting.revision`.
+    """
     seen: list[Stored] = []
 
     def plan(stored: Stored) -> Plan[Correction]:
-        # Another editor's fix, made while this one was analysed, is no matter if it left the turns alone.
+        # Another editor's fix, made while this one was being analysed, does no harm if it left the turns
+        # alone.
         if stored.meeting.revision != meeting.revision and not (seen and _turns(seen[0]) == _turns(stored)):
             raise TownVoiceError(f"{meeting} has changed since you opened it. Reload it, and try again.")
         seen.append(stored)
@@ -71,6 +75,7 @@ def _add_by_id(
 
 
 def _adding(meeting: Meeting, stored: Stored, fix: Fix, author: str) -> Plan[Correction]:
+    """Return the plan that adds a fix to the log and analyses the meeting with it."""
     entry = Correction(
         meeting=meeting,
         action=fix.action,

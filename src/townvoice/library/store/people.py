@@ -1,4 +1,4 @@
-"""Gives each remark its person, and that person's confirmed spelling."""
+"""Give each remark its person, and the confirmed spelling of that person's name."""
 
 from collections.abc import Collection, Sequence
 
@@ -12,6 +12,7 @@ TALLY = ("in_favour", "against", "mixed", "unclear")
 
 
 def register_of(town_id: int) -> Register:
+    """Return the register of who is who in a town, from its editors' decisions."""
     in_force = PersonDecision.objects.filter(town=town_id, undone_at=None).defer("summary")
     return Register(entry.as_plain() for entry in in_force)
 
@@ -34,7 +35,7 @@ def remarks_without_words(meeting_id: int) -> list[Remark]:
 
 
 def update_people(meeting_ids: Collection[int], register: Register) -> None:
-    """Bring the people, names and tallies of stored meetings up to a register. Callers hold `writing()`."""
+    """Update the people, names and tallies of stored meetings from a register. Call it inside `writing()`."""
     for meeting_id in meeting_ids:
         remarks = remarks_without_words(meeting_id)
         before = [(remark.person, remark.name) for remark in remarks]

@@ -9,14 +9,14 @@ from townvoice.library.models import Meeting
 
 
 def stored_path(recording: Path) -> str:
-    """Relative for an upload, else absolute."""
+    """Return a recording's path as it is stored: relative to the library for an upload, else absolute."""
     file, uploads = recording.resolve(), (current_library().folder / UPLOADS).resolve()
     is_upload = file.parent.parent == uploads and file.parent.name.isdigit()
     return (UPLOADS / file.relative_to(uploads)).as_posix() if is_upload else str(file)
 
 
 def uploaded() -> set[str]:
-    """The uploads that some meeting plays."""
+    """Return the paths of the uploaded recordings that some meeting plays."""
     return set(
         Meeting.objects.filter(recording__startswith=f"{UPLOADS}/").values_list("recording", flat=True)
     )

@@ -21,8 +21,9 @@ def index_related(meeting: Meeting, passages: Passages) -> None:
 
 
 def index_pending() -> None:
+    """Index every meeting that has changed since it was last indexed."""
     if pending := list(Meeting.objects.filter(related_pending=True, status=Status.ANALYSED)):
-        current_library().related.keys()  # says at once if the index is damaged
+        current_library().related.keys()  # fails at once if the index is damaged
         for meeting in pending:
             index_related(meeting, passages_of(meeting))
 

@@ -1,4 +1,4 @@
-"""Makes the rows of a meeting's remarks, each under the id that it already has."""
+"""Make the rows of a meeting's remarks, each under the id that it already has."""
 
 from bisect import bisect_right
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""Writes an analysed meeting's rows. Callers hold `writing()`, so that it is stored whole or not at all."""
+"""Write an analysed meeting's rows. Callers hold `writing()`, so that it is stored whole or not at all."""
 
 from __future__ import annotations
 
@@ -85,6 +85,7 @@ def redate(meeting: Meeting, was: Meeting) -> None:
 
 
 def clear(meeting: Meeting) -> None:
+    """Delete a meeting's turns, remarks, items and search entries. Its own row and its transcript stay."""
     clear_index(meeting)
     Turn.objects.filter(meeting=meeting).delete()
     Remark.everything.filter(meeting=meeting).delete()
@@ -95,10 +96,12 @@ def clear(meeting: Meeting) -> None:
 
 
 def _indexed(turns: Sequence[Turn], remarks: Sequence[Remark]) -> object:
+    """Return the values that the search index is made from, to tell whether it must be rewritten."""
     return [columns(turn, INDEXED_TURN) for turn in turns], [columns(one, INDEXED_REMARK) for one in remarks]
 
 
 def _summarise(meeting: Meeting, prepared: Prepared) -> None:
+    """Save the status, counts and periods of an analysis on the meeting's own row, as a new revision."""
     analysed, published = prepared.meeting, prepared.published
     meeting.status, meeting.error, meeting.analysis_version = Status.ANALYSED, "", prepared.version
     meeting.language, meeting.origin, meeting.model = analysed.language, analysed.origin, analysed.model

@@ -1,4 +1,4 @@
-"""Counts the people on each side of a meeting's items."""
+"""Count the people on each side of a meeting's items."""
 
 from collections.abc import Sequence
 from dataclasses import asdict

@@ -97,7 +97,7 @@ def forget_empty_towns() -> None:
 
 
 def matching_towns(name: str) -> list[Town]:
-    """By name or slug; else `Lansing` finds `Lansing, MI`."""
+    """Return the town with this name or slug. Failing that, `Lansing` finds every `Lansing, …`."""
     slug, towns = town_slug(name), list(Town.objects.all())
     exact = [town for town in towns if town.slug == slug]
     return exact or [town for town in towns if town_slug(town.name.partition(",")[0]) == slug]

@@ -15,6 +15,7 @@ class StorageError(TownVoiceError):
 
 @contextmanager
 def writing() -> Iterator[None]:
+    """Run the block as one transaction that holds the write lock. A failure to write raises StorageError."""
     try:
         with transaction.atomic():
             yield
@@ -27,7 +28,10 @@ def writing() -> Iterator[None]:
 
 @contextmanager
 def snapshot() -> Iterator[None]:
-    """Unlike `atomic`, this takes no write lock, so it neither waits for `add` nor holds it up."""
+    """Let the block read the database as it is at one moment.
+
+    Unlike `atomic`, this takes no write lock, so it neither waits for `add` nor holds it up.
+    """
     connection.ensure_connection()
     database = connection.connection
     if database.in_transaction:

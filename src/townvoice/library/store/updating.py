@@ -1,4 +1,4 @@
-"""Changes a stored meeting. The models run first, and the write lock is taken only to store the result."""
+"""Change a stored meeting. The models run first, and the write lock is taken only to store the result."""
 
 import gc
 from collections.abc import Callable, Iterator
@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from townvoice.errors import TownVoiceError
-from townvoice.library.analysing.preparing import Material, mask_again, prepare
+from townvoice.library.analysing.preparing import AnalysisInput, mask_again, prepare
 from townvoice.library.analysing.settings import AnalysisSettings
 from townvoice.library.folder import current_library
 from townvoice.library.models import Meeting
@@ -20,9 +20,9 @@ Result = TypeVar("Result")
 
 @dataclass(frozen=True)
 class Plan(Generic[Result]):
-    """A change to a meeting, worked out from how it stood."""
+    """A change to make to a meeting: what to analyse, and how to record the change itself."""
 
-    material: Material  # what to analyse
+    material: AnalysisInput  # what to analyse
     record: Callable[[], Result]  # writes the change itself, in the transaction that stores the analysis
     only_hides: bool = False  # then it can be made even if the library's model or topics are damaged
     afresh: bool = False  # nothing of the stored analysis is reused

@@ -1,4 +1,4 @@
-"""Looking after a library: re-analysing, editing, replacing and removing meetings."""
+"""Look after a library: re-analyse, edit, replace and remove meetings."""
 
 from townvoice.library.upkeep.agendas import agenda_of, remove_agenda, set_agenda, use_agenda
 from townvoice.library.upkeep.meetings import edit

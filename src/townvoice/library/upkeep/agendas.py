@@ -1,4 +1,4 @@
-"""Giving a stored meeting the town's agenda, or taking it off."""
+"""Give a stored meeting the town's agenda, or take it off."""
 
 from dataclasses import replace
 from pathlib import Path

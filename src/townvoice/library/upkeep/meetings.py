@@ -1,4 +1,4 @@
-"""Changing a meeting's details."""
+"""Change a meeting's details."""
 
 import datetime
 from copy import copy
@@ -23,7 +23,7 @@ def edit(
     place_code: str = "",
     undated: bool = False,
 ) -> None:
-    """Change what is said about a meeting, leaving alone what is None. `undated` takes its date off."""
+    """Change a meeting's details, leaving alone any that is None. `undated` takes its date off."""
     if play_url and not is_web_url(play_url):
         raise TownVoiceError(f'"{play_url}" is not a web address. Start it with https://.')
     with writing():

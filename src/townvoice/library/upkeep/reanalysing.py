@@ -1,4 +1,4 @@
-"""Analyses stored meetings again: from their original words and their fixes."""
+"""Analyse stored meetings again, from their original words and their fixes."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress

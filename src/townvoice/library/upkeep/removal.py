@@ -17,7 +17,7 @@ from townvoice.library.store.transactions import writing
 
 
 def peoples_work(meeting: Meeting) -> dict[str, int]:
-    """How many corrections, posts and so on would go with a meeting: whatever any app protects."""
+    """Return how many corrections, posts and so on would be deleted with a meeting, by their kind."""
     counts = {str(rows.model._meta.verbose_name): rows.count() for rows in _protected(meeting)}
     return {name: count for name, count in counts.items() if count}
 
@@ -59,6 +59,10 @@ def remove(
 
 
 def _delete(meeting: Meeting) -> None:
+    """Delete a meeting.
+
+    One from a followed source keeps an empty row, so that `sync` does not fetch it again.
+    """
     for rows in _protected(meeting):
         rows.delete()
     clear(meeting)
@@ -79,6 +83,7 @@ def _delete(meeting: Meeting) -> None:
 
 
 def _protected(meeting: Meeting) -> list[models.QuerySet[models.Model]]:
+    """Return the rows, in any app, that protect a meeting from being deleted."""
     links = (
         link
         for link in Meeting._meta.get_fields(include_hidden=True)

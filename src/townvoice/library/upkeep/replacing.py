@@ -7,7 +7,7 @@ from pathlib import Path
 from townvoice import cache, pipeline, readers, speech
 from townvoice.errors import TownVoiceError
 from townvoice.library.analysing.preparing import ResultsUsed
-from townvoice.library.analysing.settings import AnalysisSettings, Listening
+from townvoice.library.analysing.settings import AnalysisSettings, TranscriptionSettings
 from townvoice.library.analysing.work import Reading, read_entry
 from townvoice.library.entries import Entry
 from townvoice.library.folder import current_library
@@ -29,7 +29,7 @@ def replace_transcript(
     meeting: Meeting,
     entry: Entry,
     *,
-    listening: Listening | None = None,
+    transcription: TranscriptionSettings | None = None,
     progress: speech.Progress | None = None,
 ) -> list[str]:
     """Put the words of `entry`, a file or a listing, in place of the meeting's. It keeps its id and details.
@@ -37,8 +37,8 @@ def replace_transcript(
     Returns a line about each fix or post that could not be placed. If hidden words are among them, the
     meeting is `held`, and nothing of it is shown until an editor releases it.
     """
-    load(meeting)  # says at once if it has no words to replace, and not after hours of transcribing
-    settings = AnalysisSettings.of(current_library(), listening)
+    load(meeting)  # fails at once if it has no words to replace, and not after hours of transcribing
+    settings = AnalysisSettings.of(current_library(), transcription)
     readings = read_entry(replace(entry, kind=meeting.kind), settings, progress=progress)
     if len(readings) > 1:
         raise TownVoiceError(f"{entry}: it holds {len(readings)} meetings. Give a transcript of just one.")
@@ -60,6 +60,7 @@ def make_meeting(document: Meeting) -> list[str]:
 
 
 def _replacing(stored: Stored, reading: Reading, kind: str, details: dict[str, str]) -> Plan[list[str]]:
+    """Return the plan that stores a new transcript and moves the fixes, labellings and posts to it."""
     meeting, material, document = stored.meeting, stored.material, kind == "document"
     agenda = reading.agenda or material.agenda
     model = AnalysisSettings.of(current_library()).model
@@ -108,7 +109,7 @@ def _carry_labellings(meeting: Meeting, carrier: Carrier) -> None:
 
 
 def _carry_ids(stored: Stored, carrier: Carrier) -> None:
-    """Say where the words of each remark and item now are, so that it keeps its id."""
+    """Store where the words of each remark and item are in the new transcript, so that each keeps its id."""
     revised, spoken = stored.revised, Spoken(stored.revised)
     passages: dict[Remark | Item, Passage] = {
         remark: revised.passage_of_turns(remark.turns[0], remark.turns[-1]) for remark in stored.remarks
@@ -117,6 +118,7 @@ def _carry_ids(stored: Stored, carrier: Carrier) -> None:
     for each, was in passages.items():
         passage, row = carrier.passage(was), type(each).everything.filter(id=each.id)
         if passage and (words := carrier.new.positions(passage)):
-            row.update(first_word=carrier.new.places[words[0]][0], last_word=carrier.new.places[words[-1]][0])
+            first_word, last_word = carrier.new.original_extent(words)
+            row.update(first_word=first_word, last_word=last_word)
         else:
             row.update(first_word=1, last_word=0)  # no words, so that no other takes its id
