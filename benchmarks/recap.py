@@ -9,6 +9,7 @@ import random
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
+from statistics import fmean
 
 from benchmarks.corpus import Scorer
 from townvoice import read
@@ -45,18 +46,19 @@ def print_scores(scorer: Scorer, heading: str, meetings: Sequence[Meeting]) -> N
     scores = scorer.script["scores"](sum(scorer.by_place(meetings).values(), Counter()))
     pairs = labelled_matters(scorer, meetings)
     numbered = [(item.number, label["number"]) for item, label in pairs if item.number and label["number"]]
-    on_subject = [
-        terms((item.title or "").split()).keys() & terms(label["title"].split()) for item, label in pairs
-    ]
-    print(f"{heading}: {len(meetings)} meetings")
-    for name in SHOWN:
-        print(f"  {name:44}{scores[name]}")
     same = sum(number_key(found) == number_key(label) for found, label in numbered)
-    print(f"  {'numbers that agree, where both give one':44}{same} of {len(numbered)}")
-    print(
-        f"  {'titles that share a term with the label':44}{sum(map(bool, on_subject))} of {len(pairs)}",
-        flush=True,
-    )
+    title_terms = [
+        (terms((item.title or "").split()), terms(label["title"].split())) for item, label in pairs
+    ]
+    shares = [len(found.keys() & wanted) / len(wanted) for found, wanted in title_terms if wanted]
+    figures = {name: scores[name] for name in SHOWN} | {
+        "numbers that agree, where both give one": f"{same} of {len(numbered)}",
+        "items with a title": f"{sum(bool(item.title) for item, _ in pairs)} of {len(pairs)}",
+        "share of the labeller's terms in a title": round(fmean(shares), 3),
+    }
+    print(f"{heading}: {len(meetings)} meetings")
+    for name, figure in figures.items():
+        print(f"  {name:44}{figure}", flush=True)
 
 
 def main() -> None:
