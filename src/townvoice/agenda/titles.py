@@ -18,7 +18,7 @@ from townvoice.words import FUNCTION_WORDS, stem
 
 TITLE_JUDGES = ("title begins", "title holds", "title ends")  # each is asked about every opening word
 LONGEST = 24  # words
-HOLDING_WEIGHT, HOLDING_BONUS = 0.2, 2.0  # how a word's log odds of being in the title count for a run
+HOLDING_WEIGHT, HOLDING_BONUS = 0.2, 2.5  # how a word's log odds of being in the title count for a run
 LENGTH_COST = 0.8  # for each unit of the logarithm of a run's length
 RIVALS = 30  # the likeliest runs, of which the one that agrees most with the others is chosen
 LEAST_HOLDING = 0.2  # the chance of being in the title that one of a run's words must have
