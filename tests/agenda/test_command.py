@@ -23,3 +23,11 @@ def test_one_agenda_for_two_meetings_is_refused(townvoice, tmp_path):
     (tmp_path / "agenda.txt").write_text("1. Pool roof\n2. Kennel", encoding="utf-8")
     result = townvoice("recap", TRANSCRIPT.parent, "--agenda", tmp_path / "agenda.txt")
     assert (result.returncode, result.stdout) == (1, "") and "belongs to one meeting" in result.stderr
+
+
+def test_in_the_demo_a_comment_period_keeps_its_last_speaker_and_a_stated_side_is_given():
+    (path,) = TRANSCRIPT.parent.glob("port-pretend_2026-11-16.*")
+    meeting = api.recap(api.read(path))
+    (period,) = (item for item in meeting.items if item.type == "comment")
+    assert all(remark.end <= period.end for remark in meeting.remarks if remark.kind == "comment")
+    assert [remark.stance for remark in meeting.remarks if "I support the bond" in remark.text] == ["for"]

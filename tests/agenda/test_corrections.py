@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from tests.agenda.factories import CARRIED, KENNEL, POOL, contested, council
-from townvoice.agenda import Agenda, AgendaEntry, ItemPin, RemarkPin, fit, load_model, recap_meeting
+from townvoice.agenda import Agenda, AgendaEntry, ItemPin, RecapModel, RemarkPin, fit, load_model, recap_meeting
 from townvoice.agenda.talk import Talk
 from townvoice.errors import TownVoiceError
 from townvoice.meeting import Meeting
@@ -99,3 +99,9 @@ def test_a_folder_without_a_recap_model_gives_the_bundled_one_and_a_damaged_one_
     (tmp_path / "recap.npz").write_bytes(b"PK\x03\x04 cut off")
     with pytest.raises(TownVoiceError, match="damaged"):
         load_model(tmp_path)
+
+
+def test_a_model_from_before_a_question_was_asked_leaves_it_to_the_bundled_one(tmp_path):
+    older = {question: judge for question, judge in load_model().judges.items() if " " not in question}
+    RecapModel(older).save(tmp_path)
+    assert recap_meeting(MEETING, model=load_model(tmp_path)) == recap_meeting(MEETING)

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.agenda.factories import CARRIED, KENNEL, POOL, council, public
+from tests.agenda.factories import CARRIED, KENNEL, PASSER_BY, POOL, council, public
 from townvoice.agenda import recap_meeting
 from townvoice.agenda.counts import count_of
 from townvoice.agenda.motions import motions_in
@@ -116,3 +116,9 @@ def test_a_vote_that_a_speaker_describes_decides_nothing():
         "Last year you all said: all in favor, aye, opposed, none, the motion carries 5-0. I disagree."
     )
     assert recap_meeting(council(("business", POOL, speech, "Thank you, sir."))).items[1].outcome == "none"
+
+
+def test_a_comment_period_is_never_approved():
+    period = ("comment", "We open the public comment period.", PASSER_BY, "Thank you.", CARRIED)
+    item = recap_meeting(council(period)).items[1]
+    assert (item.type, item.outcome) == ("comment", "none")

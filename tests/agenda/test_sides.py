@@ -5,7 +5,7 @@ import pytest
 from tests.agenda.factories import CARRIED, KENNEL, OPPONENT, PASSER_BY, POOL, contested, council, public
 from townvoice.agenda import Tally, recap_meeting, tally
 from townvoice.agenda.asking import asks_in
-from townvoice.agenda.sides import with_side
+from townvoice.agenda.side_evidence import with_side
 from townvoice.agenda.talk import Passage, Talk
 
 
@@ -83,3 +83,14 @@ def test_the_evidence_is_the_sentence_that_takes_the_side_and_not_the_one_that_a
     meeting = council(("business", KENNEL, speech))
     remark = with_side(Talk(meeting), meeting.remarks[0], "against")
     assert remark.stance_evidence == "I'm against the kennel as it is written."
+
+
+def test_to_back_one_part_of_a_budget_is_no_side_on_it():
+    budget = (
+        "Item 5 is a public hearing on the budget. The budget is nine million dollars. "
+        "Staff say that the budget is balanced, and that last year's budget was too."
+    )
+    part = public("I am in strong support of this plan for the library. I urge you to approve it. Thank you.")
+    whole = public("I am in strong support of this budget. I urge you to approve it. Thank you.")
+    remarks = recap_meeting(council(("business", budget, part, "Next.", whole, CARRIED))).remarks
+    assert [remark.stance for remark in remarks] == ["unclear", "for"]

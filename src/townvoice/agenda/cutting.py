@@ -15,10 +15,11 @@ from townvoice.agenda.starts import start_features
 from townvoice.agenda.talk import Talk
 from townvoice.meeting import Item
 
-LEAST_START = 0.32  # the chance, gathered from the places nearby, at which an item is begun
+LEAST_START = 0.29  # the chance, gathered from the places nearby, at which an item is begun
 SURE = 0.5  # a place with this chance of its own is not taken for its neighbour
 NEARBY = 40  # words
 SAME_ITEM = 0.25  # two cuts of a meeting give the same item if they share this much of what either covers
+LONGEST_CLOSING = 150  # words from the last remark of a comment period to the next item
 NEGLIGIBLE = 1e-4
 
 
@@ -77,4 +78,21 @@ def _nearest(
 
 def recut(talk: Talk, first_cut: Sequence[Item], starts: StartChances, model: RecapModel) -> list[Item]:
     """Return the items that begin at the likely starts, with their types, and each matter's parts joined."""
-    return joined(talk, typed(talk, cut_at(talk, starts.likely(), first_cut), model))
+    items = typed(talk, cut_at(talk, starts.likely(), first_cut), model)
+    if closings := [word for item in items if (word := _after_last_speaker(talk, item, starts))]:
+        edges = [*(item.words.start for item in items), *closings]
+        items = typed(talk, cut_at(talk, edges, first_cut), model)
+    return joined(talk, items)
+
+
+def _after_last_speaker(talk: Talk, item: Item, starts: StartChances) -> int | None:
+    """Return where the next item begins, if a comment period seems to go on after its last remark."""
+    spoken = np.flatnonzero(talk.public[item.words.start : item.words.stop])
+    if item.type != "comment" or not len(spoken):
+        return None
+    rest = item.words[spoken[-1] :]
+    possible = (starts.places > rest.start) & (starts.places < rest.stop - NEARBY // 2)
+    goes_on = len(rest) > LONGEST_CLOSING or talk.highest("decided", rest) > 0
+    if not (goes_on and possible.any()):
+        return None
+    return int(starts.places[np.argmax(starts.chances * possible)])

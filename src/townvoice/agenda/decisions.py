@@ -14,12 +14,12 @@ from townvoice.agenda.vote_features import OUTCOMES, item_features, outcome_feat
 from townvoice.agenda.votes import Vote, votes_in
 from townvoice.meeting import Item, Outcome
 
-LEAST_DECISION = 0.6  # the chance that an outcome is right, below which none is claimed
-EDGE_WEIGHT = 0.5  # the judge of votes already allows for some of the doubt about where an item lies
+LEAST_DECISION = 0.4  # the chance that a vote decided this very item, below which nothing is claimed
+LEAST_OUTCOME = 0.65  # the chance that the vote is rightly understood, below which it is "unclear"
 MOST_DOUBT = 0.15  # the chance of a denial or postponement, above which nothing is called approved
 PLAIN = 0.8  # how far a result that is plainly said outweighs the judge
 LEAST_COUNT = 0.8
-CLEAR_VOTE = 0.75  # the chance that a vote decided the item, above which a doubtful outcome is "unclear"
+CLEAR_VOTE = 0.6  # the chance that a vote decided the item, above which a doubtful outcome is "unclear"
 LONGEST_EVIDENCE = 40  # words, unless the motion is quoted
 NEAR_MOTION = 70  # words
 
@@ -68,13 +68,17 @@ def decided(talk: Talk, items: Sequence[Item], starts: StartChances, model: Reca
 
     A doubtful outcome is left out, and so is a vote that may well belong to an item that was not found.
     """
-    by_item = candidates(talk, items)
+    # A vote at the end of a general comment period belongs to an item that was missed.
+    by_item = [
+        [] if item.type == "comment" and any(talk.public[item.words.start : item.words.stop]) else own
+        for item, own in zip(items, candidates(talk, items), strict=True)
+    ]
     chances = iter(model.judges["decides"].chances([each.about_vote for own in by_item for each in own]))
     found = []
     for item, own in zip(items, by_item, strict=True):
         chance, at = max(((next(chances), at) for at in range(len(own))), default=(0, 0))
         if own:
-            chance *= starts.of_same_item(item.words, own[at].vote.result.start, len(talk)) ** EDGE_WEIGHT
+            chance *= starts.of_same_item(item.words, own[at].vote.result.start, len(talk))
         found.append(_decided(talk, item, own[at], chance, model) if chance >= LEAST_DECISION else item)
     return found
 
@@ -89,7 +93,7 @@ def _decided(talk: Talk, item: Item, best: Candidate, decides: float, model: Rec
     outcome = OUTCOMES[chances.argmax()]
     # To report a defeated proposal as approved is the worst mistake here.
     doubtful = outcome == "approved" and (best.reading.rules_out_approval or chances[1:].sum() > MOST_DOUBT)
-    if doubtful or decides * chances.max() < LEAST_DECISION:
+    if doubtful or chances.max() < LEAST_OUTCOME:
         if decides < CLEAR_VOTE or not best.vote.is_over or item.type not in ("business", "consent"):
             return item
         outcome = "unclear"

@@ -64,4 +64,7 @@ def typed(talk: Talk, items: Sequence[Item], model: RecapModel) -> list[Item]:
     """Return the items, each with its likeliest type."""
     rows = type_features(talk, items)
     chances = np.column_stack([model.judges[f"type {each}"].chances(rows) for each in ITEM_TYPES])
+    # The remarks model is surer of what a hearing is than these judges, who have seen few long ones.
+    is_hearing = [row["hearing remarks' share"] > 0.5 for row in rows]
+    chances[is_hearing, ITEM_TYPES.index("comment")] = 0
     return [replace(item, type=ITEM_TYPES[own.argmax()]) for item, own in zip(items, chances, strict=True)]

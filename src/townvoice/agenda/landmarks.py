@@ -17,12 +17,14 @@ TURNING = phrase(
     r"|(?:brings|takes|bring) us to"
     r"|on to|up next|(?:new|old|unfinished|other) business|consent (?:agenda|calendar)|(?:we're|we are) now"
 )
+SAME_CUT = 20  # words
 
 
 class Landmarks:
     """The word positions, in order, of the things that show where items begin and end."""
 
     def __init__(self, talk: Talk, items: Sequence[Item]) -> None:
+        self.total_words = len(talk)
         passages = [talk.official(item.words) for item in items]
         votes = [vote for item in items for vote in votes_in(talk, item.words)]
         listed = sorted(
@@ -55,6 +57,12 @@ class Landmarks:
         for positions in self.positions.values():
             positions.sort()
 
+    def cuts_around(self, word: int) -> tuple[int, int]:
+        """Return where the first cut begins an item before a place and after it, but for any cut at it."""
+        cuts = [*self.positions["first cut"], self.total_words]
+        before, after = bisect_left(cuts, word - SAME_CUT) - 1, bisect_right(cuts, word + SAME_CUT)
+        return cuts[max(before, 0)], cuts[min(after, len(cuts) - 1)]
+
     def around(self, word: int) -> Features:
         """Return how many words lie between a place and the last and next of each kind of landmark."""
         features = {}
@@ -63,12 +71,7 @@ class Landmarks:
             features[f"words since {name}"] = word - positions[at - 1] if at else nan
             features[f"words to {name}"] = positions[at] - word if at < len(positions) else nan
         # Two results in one item suggest that a start was missed between them.
-        cuts = self.positions["first cut"]
-        after = bisect_right(cuts, word + 10)
-        first, stop = (
-            cuts[max(bisect_left(cuts, word - 10) - 1, 0)],
-            cuts[after] if after < len(cuts) else np.inf,
-        )
+        first, stop = self.cuts_around(word)
         for name in ("vote", "result", "remark"):
             at = bisect_left(self.positions[name], word)
             features[f"{name}s since cut"] = at - bisect_left(self.positions[name], first)

@@ -13,7 +13,7 @@ from townvoice.agenda.subjects import Rarity, Subject, likeness, terms, terms_by
 from townvoice.agenda.talk import Passage, Talk
 from townvoice.meeting import ITEM_TYPES, Item, Remark
 
-LEAST_LINK = 0.45
+LEAST_LINK = 0.4
 OPENING = 70  # words that say what an item is
 CALL = 25  # words before a remark, in which the clerk may say what it is on
 PASSAGE = 200  # words; a term's rarity is counted over passages of this length

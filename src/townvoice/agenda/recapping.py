@@ -13,7 +13,8 @@ from townvoice.agenda.numbering import numbered
 from townvoice.agenda.outline import outline
 from townvoice.agenda.pins import ItemPin, Pin, RemarkPin, settled_in, settled_item, start_pins
 from townvoice.agenda.resuming import with_resumed
-from townvoice.agenda.sides import with_side, with_sides
+from townvoice.agenda.side_evidence import with_side
+from townvoice.agenda.sides import with_sides
 from townvoice.agenda.talk import Talk
 from townvoice.agenda.titles import titled
 from townvoice.errors import naming

@@ -1,7 +1,6 @@
 """Whether each remark is for or against its item, and the sentence that shows it."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from math import log1p, tanh
 
 import numpy as np
@@ -9,18 +8,23 @@ import numpy as np
 from townvoice.agenda.asking import RESERVATION, asks_in
 from townvoice.agenda.links import OPENING, Subjects
 from townvoice.agenda.model import Features, RecapModel
+from townvoice.agenda.side_evidence import SIDES, with_side
 from townvoice.agenda.subjects import terms
-from townvoice.agenda.talk import Passage, Talk
+from townvoice.agenda.talk import Passage, Talk, phrase
 from townvoice.agenda.vote_features import mentions_of_appeal
 from townvoice.meeting import Item, Remark, Stance
 
-SIDES: tuple[Stance, ...] = ("for", "against", "mixed")
 JUDGE_OF = {"for": "side", "against": "side", "mixed": "mixed"}
 
-# What each kind of phrase adds to the worth of a sentence as evidence, in log odds.
-EVIDENCE = {"direct": 7, "indirect": 5, "aside": 0, "tone": 0.7}
 OWN_WORDS = ("own phrases", "sound of the point")
 LEAST_SIDE = 0.75  # the chance that a side is right, below which it is "unclear"
+LEAST_STATED = 0.6  # the same, if the speaker says in so many words that they are on that side
+LINK_WEIGHT = 0.5  # the judge of sides already allows for some of the doubt about a remark's item
+BUDGET = phrase("budget")
+INTRODUCTION, BUDGET_MENTIONS = 400, 4  # an item is a budget if its first words mention one so often
+ON_THE_BUDGET = phrase(
+    r"(?:support|oppose|against|approve|pass|adopt|reject|(?:yes|no) on)(?: of)? (?:the|this)(?: \S+)? budget"
+)
 
 
 def side_features(
@@ -39,6 +43,7 @@ def side_features(
     spans = [talk.span_of(remark) for remark in remarks]
     own = np.tanh([sum(ask.leaning for ask in each) / 1.5 for each in asks])
     heard = np.array([talk.mean("for", span) - talk.mean("against", span) for span in spans])
+    mixed = np.array([talk.mean("mixed", span) for span in spans])
     pointed = np.array([_sound_of_point(talk, span) for span in spans])
     # People who make the same arguments about one item are mostly on the same side.
     on = np.array([-1 if remark.item is None else remark.item for remark in remarks])
@@ -66,7 +71,9 @@ def side_features(
         shared = {
             "reservations": len(passages[at].find(RESERVATION)),
             "both sides": len({ask.side for ask in asks[at] if ask.kind in ("direct", "indirect")}) == 2,
-            "sounds mixed": talk.mean("mixed", span),
+            "sounds mixed": mixed[at],
+            "fellows sound mixed": weights[at] @ mixed / max(weights[at].sum(), 1e-6),
+            "fellows' likeness": weights[at] @ subjects.to_remarks[at],
             "sounds sided": max(talk.mean("for", span), talk.mean("against", span)),
             "states a side": len(stated) == 1,
             "appeal": mentions_of_appeal(talk, items[remark.item]),
@@ -108,28 +115,22 @@ def with_sides(
         side = max(SIDES, key=lambda side: chances[side][at])
         if remark.item is None:
             side = "none"
-        # The company that a speaker keeps is not enough: their own words must show the side.
-        elif (
-            chances[side][at] * link_chances[at] ** 0.5 < LEAST_SIDE
-            or max(own[side].get(f"lead in {name}", 1) for name in OWN_WORDS) <= 0
+        elif not _is_shown(own[side], chances[side][at] * link_chances[at] ** LINK_WEIGHT) or (
+            side != "mixed" and _asks_of_a_budget(talk, items[remark.item], remark)
         ):
             side = "unclear"
         found.append(with_side(talk, remark, side))
     return found
 
 
-def with_side(talk: Talk, remark: Remark, side: Stance) -> Remark:
-    """Return the remark on that side, with the sentence of it that best shows the side."""
-    if side not in SIDES:
-        return replace(remark, stance=side, stance_evidence=None, stance_words=None)
-    asks = asks_in(Passage(talk, talk.spoken_in(remark)))
+def _is_shown(case: Features, chance: float) -> bool:
+    """Whether a side is likely enough to be given. The company that a speaker keeps is not enough."""
+    is_stated = case.get("lead in direct phrases", 0) > 0 and not case["both sides"]
+    in_own_words = any(case.get(f"lead in {name}", 1) > 0 for name in OWN_WORDS)
+    return in_own_words and chance >= (LEAST_STATED if is_stated else LEAST_SIDE)
 
-    def merit(sentence: range) -> float:
-        own = [ask for ask in asks if ask.words[-1] in sentence]
-        said = sum(EVIDENCE[ask.kind] * (1 if side in (ask.side, "mixed") else -1) for ask in own)
-        heard = talk.mean("point", sentence) + talk.mean(side, sentence)
-        return min(said, 8) + heard - 3 * (len(sentence) < 5)
 
-    turns = (range(*talk.turn_starts[turn : turn + 2]) for turn in remark.turns)
-    best = max((sentence for turn in turns for sentence in talk.sentences_in(turn)), key=merit)
-    return replace(remark, stance=side, stance_evidence=talk.quote(best), stance_words=best)
+def _asks_of_a_budget(talk: Talk, item: Item, remark: Remark) -> bool:
+    """Whether a speaker on a budget backs or opposes only some part of it, which is no side on the whole."""
+    is_budget = len(talk.official(item.words[:INTRODUCTION]).find(BUDGET)) >= BUDGET_MENTIONS
+    return is_budget and not Passage(talk, talk.spoken_in(remark)).find(ON_THE_BUDGET)

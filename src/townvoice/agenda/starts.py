@@ -1,11 +1,12 @@
 """A second look at where items begin, in the light of the votes, the item numbers and changes of subject."""
 
-from collections.abc import Sequence
-from math import log1p
+from collections.abc import Callable, Sequence
+from functools import cache
+from math import log1p, nan
 
 from townvoice.agenda.landmarks import Landmarks
 from townvoice.agenda.model import Features
-from townvoice.agenda.subjects import Rarity, likeness, terms, terms_by_passage, together
+from townvoice.agenda.subjects import Rarity, Subject, likeness, terms, terms_by_passage, together
 from townvoice.agenda.talk import Talk
 from townvoice.meeting import ITEM_TYPES, Item
 
@@ -26,17 +27,18 @@ def start_features(talk: Talk, items: Sequence[Item]) -> dict[int, Features]:
     counts = terms_by_passage(talk.plain, CONTEXT)
     rarity = Rarity(counts)
     blocks = [rarity.subject(count) for count in counts]
-    # Whether the talk returns to an earlier subject, as it does when a hearing ends and members debate.
-    lasting = {
-        at: likeness(together(blocks[max(at - FAR, 0) : at]), together(blocks[at + 1 : at + 1 + FAR]))
-        for at in {place // CONTEXT for place in places}
-    }
+
+    @cache
+    def subject_of(first_block: int, stop_block: int) -> Subject:
+        return together(blocks[first_block:stop_block])
+
     described = {}
     for place in sorted(places - {0}):
         behind, ahead = talk.within(range(place - CONTEXT, place)), talk.within(range(place, place + CONTEXT))
         before, after, opening = (
             terms(talk.plain[each.start : each.stop]) for each in (behind, ahead, ahead[:30])
         )
+        block = place // CONTEXT
         own = talk.highest("item_start", ahead[:5])
         features = landmarks.around(place) | {
             "sounds like a start": own,
@@ -47,7 +49,9 @@ def start_features(talk: Talk, items: Sequence[Item]) -> dict[int, Features]:
             "decided after": talk.highest("decided", ahead[:25]),
             "item number": talk.highest("item_number", ahead[:20]),
             "same subject": likeness(rarity.subject(before), rarity.subject(after)),
-            "same subject further off": lasting[place // CONTEXT],
+            "same subject further off": likeness(
+                subject_of(max(block - FAR, 0), block), subject_of(block + 1, block + 1 + FAR)
+            ),
             "opens an old subject": likeness(rarity.subject(before), rarity.subject(opening)),
             "opens the next subject": likeness(rarity.subject(after - opening), rarity.subject(opening)),
             "words left": log1p(len(talk) - place),
@@ -57,5 +61,24 @@ def start_features(talk: Talk, items: Sequence[Item]) -> dict[int, Features]:
         for each in (*ITEM_TYPES, "period", "hearing_item"):
             features[f"{each} before"] = talk.mean(each, behind[-100:])
             features[f"{each} after"] = talk.mean(each, ahead[:100])
-        described[place] = features
+        first, stop = landmarks.cuts_around(place)
+        described[place] = features | _halves(talk, range(first, place), range(place, stop), subject_of)
     return described
+
+
+def _halves(talk: Talk, earlier: range, later: range, subject_of: Callable[[int, int], Subject]) -> Features:
+    """Describe the two items that a cut would make. A matter that is not yet decided usually goes on."""
+    block = later.start // CONTEXT
+    first, stop = max(earlier.start // CONTEXT + 1, block - FAR), min(later.stop // CONTEXT, block + 1 + FAR)
+    decided = [talk.highest("decided", words) for words in (earlier, later)]
+    return {
+        "same subject in both": likeness(subject_of(first, block), subject_of(block + 1, stop))
+        if first < block < stop - 1
+        else nan,
+        "earlier one decided": decided[0],
+        "both decided": min(decided),
+        "only the later one decided": decided[1] - decided[0],
+        "earlier one is business": talk.mean("business", earlier),
+        "later one is business": talk.mean("business", later),
+        "length of the shorter": min(len(earlier), len(later)),
+    }

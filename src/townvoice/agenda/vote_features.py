@@ -14,6 +14,7 @@ from townvoice.meeting import ITEM_TYPES, Item, Outcome
 OUTCOMES: tuple[Outcome, ...] = ("approved", "denied", "postponed")
 APPEAL = phrase(r"appeals?|appellants?")
 NEIGHBOURS = 30  # votes on each side with which one is compared
+DEBATE = 400  # words before a result in which the motion was probably made
 LEAD_UP = 60  # words before a result that may say what it is on
 
 
@@ -81,10 +82,13 @@ def outcome_features(talk: Talk, item: Item, vote: Vote, reading: Reading) -> di
     """
     lead_up = talk.official(range(max(vote.result.start - LEAD_UP, item.words.start), vote.result.stop + 12))
     named = Counter(IF_CARRIED.get(str(match.lastgroup)) for match in lead_up.matches(PURPOSE))
+    debate = talk.official(item.words[: vote.result.stop - item.words.start][-DEBATE:])
+    debated = Counter(IF_CARRIED.get(str(match.lastgroup)) for match in debate.matches(PURPOSE))
     places = {"result": range(vote.result.start - 3, vote.result.stop + 3), "vote": vote.words}
     places["motion"] = (
         range(reading.motion.words.start, reading.motion.words.stop + 8) if reading.motion else range(0)
     )
+    places["debate"] = range(max(vote.result.start - DEBATE, item.words.start), vote.result.stop)
     heard = {place: {each: talk.mean(each, words) for each in OUTCOMES} for place, words in places.items()}
     shared: Features = {
         "ruled": reading.ruled,
@@ -102,6 +106,7 @@ def outcome_features(talk: Talk, item: Item, vote: Vote, reading: Reading) -> di
             "by procedure": 0.5 if reading.outcome == "none" else reading.outcome == outcome,
             "is approval": outcome == "approved",
             "lead in mentions": named[outcome] - max(named[each] for each in others),
+            "lead in mentions in the debate": debated[outcome] - max(debated[each] for each in others),
         }
         for place, odds in heard.items():
             described[outcome][f"lead in the {place}"] = odds[outcome] - max(odds[each] for each in others)
