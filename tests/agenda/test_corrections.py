@@ -3,7 +3,16 @@ from dataclasses import replace
 import pytest
 
 from tests.agenda.factories import CARRIED, KENNEL, POOL, contested, council
-from townvoice.agenda import Agenda, AgendaEntry, ItemPin, RecapModel, RemarkPin, fit, load_model, recap_meeting
+from townvoice.agenda import (
+    Agenda,
+    AgendaEntry,
+    ItemPin,
+    RecapModel,
+    RemarkPin,
+    fit,
+    load_model,
+    recap_meeting,
+)
 from townvoice.agenda.talk import Talk
 from townvoice.errors import TownVoiceError
 from townvoice.meeting import Meeting
