@@ -1,4 +1,4 @@
-"""Write a folder out of sight and put it in place once it is whole: a model, a data set or a backup."""
+"""Write a file or a folder out of sight, and put it in place once it is whole."""
 
 import os
 import shutil
@@ -50,6 +50,18 @@ def replacing(target: Path, *, only: Sequence[str] = (), private: Path | None = 
             draft.rename(target)
         finally:
             finish_swap(target)
+
+
+def write_whole(file: Path, content: bytes) -> None:
+    """Write a file that only this user can read. Nobody sees half of it, even if several write at once."""
+    file.parent.mkdir(parents=True, exist_ok=True)
+    descriptor, draft = tempfile.mkstemp(".part", f"{file.name}.", file.parent)
+    try:
+        with os.fdopen(descriptor, "wb") as opened:
+            opened.write(content)
+        Path(draft).replace(file)
+    finally:
+        Path(draft).unlink(missing_ok=True)
 
 
 def finish_swap(target: Path) -> None:

@@ -4,7 +4,6 @@ import hashlib
 import json
 import os
 import re
-import uuid
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -13,6 +12,7 @@ from typing import Any, TypeVar
 
 from platformdirs import user_cache_path
 
+from townvoice.drafts import write_whole
 from townvoice.errors import TownVoiceError
 
 T = TypeVar("T")
@@ -84,7 +84,7 @@ class Client:
                     {"role": "user", "content": f"That cannot be used: {fault}. Answer again, in JSON only."},
                 ]
             else:
-                _save(saved, answer)
+                write_whole(saved, json.dumps(answer).encode())
                 return result
         fix = "Raise the server's limit on tokens" if fault == CUT_OFF else "Try a larger model"
         raise TownVoiceError(
@@ -142,10 +142,3 @@ def _json_in(reply: str) -> Any:
         raise ValueError("it holds no JSON")
     # A list after an object is more likely a "[1]" in the chat than the answer.
     return ([value for value in values if isinstance(value, dict)] or values)[-1]
-
-
-def _save(path: Path, answer: Any) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_suffix(f".{uuid.uuid4().hex}")
-    draft.write_text(json.dumps(answer), encoding="utf-8")
-    draft.replace(path)

@@ -1,4 +1,4 @@
-"""English words: their stems, and which of them say nothing of a subject."""
+"""English words: their stems and plurals, and which of them say nothing of a subject."""
 
 import re
 from collections.abc import Iterator
@@ -74,6 +74,11 @@ FUNCTION_WORDS = frozenset([*_FUNCTION_WORDS.split(), "s"])  # in lower case; "s
 EMPTY_WORDS = frozenset(map(stem, [*FUNCTION_WORDS, *_FILLERS.split(), *_COURTESIES.split()]))
 VAGUE_WORDS = frozenset(_VAGUE.split())
 CALENDAR_WORDS = frozenset(_CALENDAR.split())
+
+
+def counted(count: int, noun: str) -> str:
+    """Return a count with its noun, such as "1 meeting" or "1,200 meetings"."""
+    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def stems(text: str) -> list[str]:

@@ -23,6 +23,8 @@ STORAGE_FAULT = "This could not be saved just now. Try again in a minute."
 
 
 def _only(allowed: Callable[[User], bool]) -> Callable[[View], View]:
+    """Return a decorator that lets into a view only the signed-in users for whom `allowed` is true."""
+
     def guard(view: View) -> View:
         @wraps(view)
         def guarded(request: HttpRequest, *arguments: Any, **named: Any) -> HttpResponse:
@@ -43,7 +45,7 @@ owner_only = _only(lambda user: user.is_superuser)
 
 
 def account(request: HttpRequest) -> User:
-    """In a view that only the signed-in reach."""
+    """Return the request's user, in a view that only those who are signed in can reach."""
     return cast(User, request.user)
 
 
@@ -54,7 +56,7 @@ def to_sign_in(request: HttpRequest) -> HttpResponse:
 
 
 def local_path(url: str) -> str:
-    """The URL if it stays on this site, else nothing."""
+    """Return the URL if it stays on this site, and else ""."""
     return (
         url
         if url.startswith("/") and url.isprintable() and url_has_allowed_host_and_scheme(url, None)
@@ -63,13 +65,13 @@ def local_path(url: str) -> str:
 
 
 def onward(request: HttpRequest, otherwise: str = "/") -> HttpResponse:
-    """To where the form or the address says to go next."""
+    """Redirect to the `next` page that the form or the address names, or else to `otherwise`."""
     return redirect(local_path(request.POST.get("next") or request.GET.get("next", "")) or otherwise)
 
 
 @contextmanager
 def refusals(request: HttpRequest, form: BaseForm | None = None) -> Iterator[None]:
-    """Shows a refusal on the form, which keeps what was typed, or else at the top of the next page."""
+    """Catch a TownVoiceError in the block, and show it on the form or else at the top of the next page."""
     try:
         yield
     except TownVoiceError as error:
@@ -86,7 +88,7 @@ def refusals(request: HttpRequest, form: BaseForm | None = None) -> Iterator[Non
 
 
 def form_page(request: HttpRequest, template: str, context: dict[str, Any]) -> HttpResponse:
-    """`render`, with the status that a rate limit calls for."""
+    """Render a page with a form, with status 429 if a rate limit has refused the request."""
     response = render(request, template, context)
     if wait := request.META.get("townvoice.retry_after"):
         response.status_code = 429

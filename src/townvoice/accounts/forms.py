@@ -1,3 +1,5 @@
+"""The forms for signing in, passwords, invitations and removal requests."""
+
 from typing import Any
 
 from django import forms
@@ -11,7 +13,7 @@ LONGEST_PASSWORD = 200
 
 
 class Form(forms.Form):
-    """Filled in from the request if that is a POST."""
+    """A form that is filled in from the request if that is a POST."""
 
     def __init__(self, request: HttpRequest, **options: Any) -> None:
         data, files = (request.POST, request.FILES) if request.method == "POST" else (None, None)

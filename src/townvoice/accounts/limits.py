@@ -12,6 +12,7 @@ from django.utils.crypto import salted_hmac
 from townvoice.accounts.models import Attempt
 from townvoice.errors import TownVoiceError
 from townvoice.library.store.transactions import writing
+from townvoice.words import counted
 
 
 class Limit(NamedTuple):
@@ -37,12 +38,15 @@ class TooOftenError(TownVoiceError):
         self.seconds = math.ceil(wait.total_seconds())
         minutes = math.ceil(self.seconds / 60)
         super().__init__(
-            f"That is too many tries in a short time. Try again in {minutes} minute{'s' * (minutes > 1)}."
+            f"That is too many tries in a short time. Try again in {counted(minutes, 'minute')}."
         )
 
 
 def spend(*uses: tuple[str, object]) -> list[int]:
-    """Count a use of each (limit, by whom), or of none if any is used up. Returns what `refund` takes."""
+    """Count one use of each (limit, by whom) pair, and return the ids that `refund` takes.
+
+    If any of the limits is used up, nothing is counted and TooOftenError is raised.
+    """
     now = timezone.now()
     fresh = [
         Attempt(
@@ -66,11 +70,12 @@ def spend(*uses: tuple[str, object]) -> list[int]:
 
 
 def refund(spent: list[int]) -> None:
+    """Take back the uses that `spend` counted."""
     Attempt.objects.filter(pk__in=spent).delete()
 
 
 def visitor(request: HttpRequest) -> str:
-    """The visitor's address. One IPv6 subscriber has a whole /64."""
+    """Return the visitor's address, or for IPv6 their /64 network, since one subscriber has all of it."""
     try:
         address = ipaddress.ip_address(request.META.get("REMOTE_ADDR", ""))
     except ValueError:

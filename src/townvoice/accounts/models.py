@@ -32,7 +32,7 @@ class RetiredName(models.Model):
 
 
 class RemovalRequest(models.Model):
-    """For editors only."""
+    """A visitor's request to have something taken down. Only editors see it."""
 
     page = models.TextField()  # a path on this site, or nothing
     quote = models.TextField(default="")  # the sentence that was chosen there

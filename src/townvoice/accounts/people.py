@@ -34,7 +34,7 @@ def has_owner() -> bool:
 
 
 def named(name: str) -> User | None:
-    """Letter case never matters."""
+    """Return the account with that name in any letter case, or None."""
     return User.objects.filter(username__iexact=name.strip()).first()
 
 
@@ -45,7 +45,7 @@ def find(name: str) -> User:
 
 
 def invite(name: str, role: str = "resident") -> User:
-    """A new account. Nobody can sign in to it until its password is set, as `links.password_link` allows."""
+    """Make an account. Nobody can sign in to it until a `links.password_link` has set its password."""
     if not NAME.fullmatch(name := name.strip()):
         raise TownVoiceError(NAME_RULE)
     with writing():

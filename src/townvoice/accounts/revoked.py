@@ -1,4 +1,4 @@
-"""Keeps closed accounts closed, and old roles and passwords void, when an older backup is restored."""
+"""Keep closed accounts closed, and old roles and passwords void, when an older backup is restored."""
 
 from collections.abc import Collection
 
@@ -13,7 +13,7 @@ LEAST_FIRST = ("suspended", "resident", "editor", "owner")
 
 
 def record_account(instance: User, update_fields: Collection[str] | None, **_: object) -> None:
-    """Bring the record of takedowns up to an account that has just been saved."""
+    """Update the record of takedowns for an account that has just been saved."""
     if update_fields != {"last_login"}:
         _record(instance, role=people.role_of(instance), password=instance.password)
 
@@ -46,5 +46,5 @@ def _record(user: User, **details: str | None) -> None:
 
 
 def _identity(user: User) -> str:
-    """Tell an account apart without its name, which is erased when it closes."""
+    """Return a string that identifies an account without its name, which is erased when it closes."""
     return f"{user.pk} {user.date_joined.isoformat()}"

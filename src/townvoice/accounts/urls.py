@@ -1,3 +1,5 @@
+"""The addresses of the pages for accounts."""
+
 from django.urls import path
 
 from townvoice.accounts.views import entry, owner, removal

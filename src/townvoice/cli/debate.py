@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from townvoice.cli.library_options import LibraryOption, TownFilter, checked_filters
-from townvoice.cli.output import Format, FormatOption, counted, print_rows, say, write_result
+from townvoice.cli.output import Format, FormatOption, print_rows, say, write_result
 from townvoice.errors import TownVoiceError
 from townvoice.library import open_library
+from townvoice.words import counted
 
 if TYPE_CHECKING:
     from django.contrib.auth.models import User

@@ -16,7 +16,7 @@ from townvoice.cli.library_options import (
     UntilFilter,
     days_between,
 )
-from townvoice.cli.output import Format, FormatOption, counted, print_rows, say
+from townvoice.cli.output import Format, FormatOption, print_rows, say
 from townvoice.cli.recordings import (
     DeviceOption,
     DraftOption,
@@ -28,6 +28,7 @@ from townvoice.cli.recordings import (
     speech_options,
 )
 from townvoice.errors import TownVoiceError
+from townvoice.words import counted
 
 if TYPE_CHECKING:
     from townvoice.library.adding import Outcome

@@ -21,7 +21,7 @@ from townvoice.cli.library_options import (
     UntilFilter,
     checked_filters,
 )
-from townvoice.cli.output import counted, say
+from townvoice.cli.output import say
 from townvoice.cli.recordings import (
     DeviceOption,
     EmbedderOption,
@@ -32,6 +32,7 @@ from townvoice.cli.recordings import (
     speech_options,
 )
 from townvoice.errors import TownVoiceError
+from townvoice.words import counted
 
 if TYPE_CHECKING:
     from townvoice.library.adding import Outcome

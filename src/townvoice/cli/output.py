@@ -35,11 +35,6 @@ def write_utf8() -> None:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
 
 
-def counted(count: int, noun: str) -> str:
-    """Return a count with its noun, such as "1 meeting" or "1,200 meetings"."""
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
 def say(message: str) -> None:
     """Print a message for the user on stderr."""
     print(printable(message), file=sys.stderr)

@@ -57,12 +57,14 @@ def item_row(item: Item) -> dict[str, object]:
 
 
 def item_table_row(item: Item) -> dict[str, object]:
+    from townvoice.web.wording import people_by_side
+
     where = {"date": item.meeting.date, "town": item.meeting.town.name, "time": timestamp(item.start)}
     count = f" {item.yes}–{item.no}" if item.yes is not None and item.no is not None else ""
-    sides = {"for": item.in_favour, "against": item.against, "mixed": item.mixed, "unclear": item.unclear}
+    sides = people_by_side(item.tally)
     return where | {
         "item": str(item),
         "outcome": item.result and item.result + count,
-        "speakers": ", ".join(f"{people} {side}" for side, people in sides.items() if people),
+        "speakers": ", ".join(f"{people} {side}" for side, people in sides.items()),
         "id": item.id,
     }

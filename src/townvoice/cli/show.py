@@ -97,7 +97,7 @@ def _speaker(remark: Remark) -> Entry:
 
     side = wording.side(remark) if remark.item_id else "On no item"
     heading = f"{side}: {wording.who(remark)}{at_time(remark.start)} ({remark.id})"
-    return heading, [f"“{quotes.stand(remark) or wording.headline(remark)}”"]
+    return heading, [f"“{quotes.side_quote(remark) or wording.headline(remark)}”"]
 
 
 def at_time(seconds: float | None) -> str:

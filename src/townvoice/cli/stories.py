@@ -94,7 +94,7 @@ def show(story: StoryArgument, format: FormatOption = Format.table, library: Lib
         ]
         for remark in quoted_in(found, episode):
             side = f" ({wording.side(remark).lower()})" if quotes.took_a_side(remark) else ""
-            said = quotes.stand(remark) or wording.headline(remark)
+            said = quotes.side_quote(remark) or wording.headline(remark)
             lines.append(f"{wording.who(remark)}{side}{at_time(remark.start)}: “{said}” ({remark.id})")
         entries.append((wording.heading(episode.meeting), lines))
     print_entries(entries)

@@ -10,8 +10,9 @@ import typer
 
 from townvoice.cli.batch import Batch
 from townvoice.cli.models import LlmOption, ModelOption, RulesOption, chosen_model
-from townvoice.cli.output import Format, FormatOption, counted, print_rows, say
+from townvoice.cli.output import Format, FormatOption, print_rows, say
 from townvoice.errors import TownVoiceError
+from townvoice.words import counted
 
 if TYPE_CHECKING:
     from townvoice.agenda import RecapModel

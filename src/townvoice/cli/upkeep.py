@@ -15,7 +15,8 @@ from townvoice.cli.library_options import (
     UntilFilter,
     checked_filters,
 )
-from townvoice.cli.output import Format, FormatOption, counted, print_rows, say
+from townvoice.cli.output import Format, FormatOption, print_rows, say
+from townvoice.words import counted
 
 commands = typer.Typer()
 

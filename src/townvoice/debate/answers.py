@@ -1,4 +1,4 @@
-"""Helps a reader find where a later meeting answers a question."""
+"""Help a reader find where a later meeting answers a question."""
 
 import math
 from collections import Counter
@@ -14,20 +14,20 @@ from townvoice.words import stems
 
 
 def later_meetings(asked_at: Meeting) -> QuerySet[Meeting]:
-    """The next first."""
+    """Return the town's other meetings that are not earlier than this one, the nearest first."""
     others = Meeting.objects.filter(town=asked_at.town, status=Status.ANALYSED).exclude(pk=asked_at.pk)
     later = others.exclude(date__lt=asked_at.date) if asked_at.date else others
     return later.select_related("town").order_by(F("date").asc(nulls_last=True), "-kind", "id")
 
 
 def questions_before(meeting: Meeting) -> QuerySet[Post]:
-    """The open questions that this meeting could answer, the newest first."""
+    """Return the open questions that this meeting could answer, the newest first."""
     asked = open_questions().filter(meeting__town=meeting.town).exclude(meeting=meeting).reverse()
     return asked.exclude(meeting__date__gt=meeting.date) if meeting.date else asked
 
 
 def likely_sentences(meeting: Meeting, words: str, count: int = 8) -> list[Sentence]:
-    """By the published words that they share with `words`. A word that is rare in the meeting counts most."""
+    """Return the sentences that share most with `words`. A word that is rare in the meeting counts most."""
     wanted = set(stems(words))
     sentences = [sentence for sentence in view_of(meeting).sentences if not is_withheld(sentence)]
     shared = [wanted.intersection(stems(sentence.text)) for sentence in sentences]

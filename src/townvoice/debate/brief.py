@@ -32,6 +32,7 @@ class Brief:
 
 
 def brief(town: Town, body: str = "") -> Brief:
+    """Gather the brief for a town, or for one of its bodies, from its latest meetings and open questions."""
     held = queries.meetings(queries.Filters(town.slug, body)).filter(status=Status.ANALYSED)
     recent = list(held[:RECENT_MEETINGS])
     asked = threads.open_questions().filter(meeting__town=town).reverse()
@@ -43,7 +44,7 @@ def brief(town: Town, body: str = "") -> Brief:
 
 
 def _answers(meetings: list[Meeting]) -> list[tuple[Post, list[Passage]]]:
-    """Each question once, and under it each sentence once, however many people marked it."""
+    """Return each question that these meetings answered, with its answering sentences, each only once."""
     marks = threads.posts().filter(
         state=State.PUBLISHED, parent__state=State.PUBLISHED, cites__meeting__in=meetings
     )
@@ -55,7 +56,10 @@ def _answers(meetings: list[Meeting]) -> list[tuple[Post, list[Passage]]]:
 
 
 def _concerns(meetings: list[Meeting]) -> list[tuple[topics.Share, Remark]]:
-    """Ranked by people, so that one regular speaker does not set the agenda. Each has its clearest remark."""
+    """Return the topics that most people raised, each with its clearest remark.
+
+    Counting people keeps one regular speaker from setting the agenda.
+    """
     records = [r for meeting in meetings for r in queries.topic_records(queries.Filters(meeting=meeting.key))]
     shares = (share for share in topics.shares(records, by="all") if share.topic != OTHER)
     remarks = Remark.objects.filter(meeting__in=meetings).select_related("meeting__town")
@@ -67,6 +71,7 @@ def _concerns(meetings: list[Meeting]) -> list[tuple[topics.Share, Remark]]:
 
 
 def _debated(meetings: list[Meeting]) -> list[tuple[Passage, int]]:
+    """Return the sentences of these meetings that have the most posts, each with its count."""
     for meeting in meetings:
         refresh_meeting(meeting)
     published = Post.objects.filter(meeting__in=meetings, state=State.PUBLISHED)
@@ -76,9 +81,13 @@ def _debated(meetings: list[Meeting]) -> list[tuple[Passage, int]]:
             "meeting", "about__sentence", "thread__about__sentence"
         )
     )
-    ranked = [(place, count) for place, count in counts.most_common() if place[1] is not None and count > 1]
+    ranked = [
+        (meeting, sentence, count)
+        for (meeting, sentence), count in counts.most_common()
+        if sentence is not None and count > 1
+    ]
     passages = Passage.objects.select_related("meeting__town")
     return [
         (passages.filter(meeting=meeting, sentence=sentence)[0], count)
-        for (meeting, sentence), count in ranked[:MOST_DEBATED]
+        for meeting, sentence, count in ranked[:MOST_DEBATED]
     ]

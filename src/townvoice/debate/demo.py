@@ -54,15 +54,18 @@ SEEDS = (
 
 
 def seed() -> None:
-    """In the open library, once the demo's meetings are in it. A second call changes nothing."""
+    """Add the fictional posts to the open library, which has the demo's meetings.
+
+    Doing it twice is harmless.
+    """
     made: dict[str, Post] = {}
     with writing():
         for each in SEEDS:
             iri = uuid.uuid5(uuid.NAMESPACE_URL, f"townvoice-demo:{each.name}").urn
-            made[each.name] = Post.objects.filter(iri=iri).first() or _plant(each, iri, made)
+            made[each.name] = Post.objects.filter(iri=iri).first() or _add_post(each, iri, made)
 
 
-def _plant(each: Seed, iri: str, made: dict[str, Post]) -> Post:
+def _add_post(each: Seed, iri: str, made: dict[str, Post]) -> Post:
     post = Post(
         iri=iri, relation=each.relation, text=each.text, author_name=each.author, state=State.PUBLISHED
     )

@@ -1,4 +1,4 @@
-"""What a resident has typed is never lost: not when their session has ended, nor when its place has gone."""
+"""Keep what a resident has typed, even if their session has ended or the page has gone."""
 
 from contextlib import suppress
 from functools import wraps

@@ -1,3 +1,5 @@
+"""The forms for writing a post."""
+
 from django import forms
 
 from townvoice.accounts.forms import Form
@@ -5,7 +7,7 @@ from townvoice.debate import posting
 
 
 class PostForm(Form):
-    """`posting.write` judges the relation and the text, and says what is wrong in the site's own words."""
+    """A post's relation and text. It leaves them for `posting.write` to check, in the site's own words."""
 
     relation = forms.CharField(required=False)
     text = forms.CharField(required=False)
@@ -16,7 +18,10 @@ class PostForm(Form):
     is_masked = False
 
     def is_approved(self) -> bool:
-        """Whether the post may go. Until the writer has seen what masking makes of it, `shown` is set."""
+        """Return whether the post may be sent.
+
+        If its writer must first see it masked, set `shown` instead.
+        """
         sent = self.cleaned_data
         result = posting.publishable(sent["text"])
         self.is_masked = result != posting.tidied(sent["text"])

@@ -1,3 +1,5 @@
+"""The tables of posts, the sentences that they are about, and moderation."""
+
 from __future__ import annotations
 
 import uuid
@@ -52,7 +54,7 @@ def new_iri() -> str:
 
 
 class Post(models.Model):
-    """Has either `about`, and opens a thread, or `parent` and `thread`."""
+    """One post. It either opens a thread and has `about`, or is a reply and has `parent` and `thread`."""
 
     iri = models.TextField(unique=True, default=new_iri)
     meeting = models.ForeignKey(Meeting, models.PROTECT, related_name="+")
@@ -98,6 +100,7 @@ class Post(models.Model):
         return about
 
     def erase(self) -> None:
+        """Delete the post's words and author, leaving an empty shell that keeps its replies in place."""
         cited, self.cites, self.author = self.cites, None, None
         self.state, self.text, self.author_name, self.relation = State.DELETED, "", "", ""
         self.as_written = ""
@@ -108,7 +111,7 @@ class Post(models.Model):
 
 
 class Report(models.Model):
-    """Lasts until an editor has judged the post."""
+    """A reader's report of a post. It lasts until an editor has judged the post."""
 
     post = models.ForeignKey(Post, models.CASCADE, related_name="reports")
     reporter = models.ForeignKey(User, models.CASCADE, related_name="+")
@@ -119,7 +122,7 @@ class Report(models.Model):
 
 
 class TrustedAuthor(models.Model):
-    """Has had a post approved, and none hidden since."""
+    """Someone who has had a post approved and none hidden since, and whose posts need no approval."""
 
     user = models.OneToOneField(User, models.CASCADE, primary_key=True, related_name="+")
 

@@ -1,4 +1,4 @@
-"""Ties a post to a sentence, and follows that sentence through corrections and redactions."""
+"""Tie a post to a sentence, and follow that sentence through corrections and redactions."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -8,8 +8,8 @@ from townvoice.errors import TownVoiceError
 from townvoice.library.models import Meeting
 from townvoice.library.published import Sentence, View
 from townvoice.library.store.transactions import writing
-from townvoice.privacy import MASK
 from townvoice.revision.fixes import read_passage
+from townvoice.revision.masking import is_only_masks
 from townvoice.web.transcript import layout_of
 
 
@@ -18,13 +18,13 @@ def view_of(meeting: Meeting) -> View:
 
 
 def passage_at(view: View, sentence: Sentence | None) -> Passage:
-    """Not saved. With no sentence, it is the meeting as a whole."""
+    """Return an unsaved passage for a sentence, or for the whole meeting if `sentence` is None."""
     anchor = list(map(list, view.anchor(sentence.span))) if sentence else None
     return _placed(Passage(meeting=view.meeting, anchor=anchor), view, sentence)
 
 
 def sentence_saying(view: View, text: str, near: int) -> Sentence | None:
-    """The nearest sentence with those published words. A correction may have renumbered it."""
+    """Return the sentence with those published words that is nearest to `near`, its former number."""
     words = text.split()
     if 0 <= near < len(view.sentences) and view.sentences[near].text.split() == words:
         return view.sentences[near]
@@ -33,7 +33,7 @@ def sentence_saying(view: View, text: str, near: int) -> Sentence | None:
 
 
 def chosen_passage(meeting: Meeting, number: int, text: str) -> Passage:
-    """For the sentence that a reader saw, by its number and its words."""
+    """Return an unsaved passage for the sentence that a reader saw, given its number and its words."""
     view = view_of(meeting)
     if not (sentence := sentence_saying(view, text, number)):
         raise TownVoiceError("An editor has just changed that sentence. Check it here, and send this again.")
@@ -43,11 +43,14 @@ def chosen_passage(meeting: Meeting, number: int, text: str) -> Passage:
 
 
 def is_withheld(sentence: Sentence) -> bool:
-    return not any(map(str.isalnum, sentence.text.replace(MASK, ""))) and MASK in sentence.text
+    return is_only_masks(sentence.text)
 
 
 def refresh(passages: Iterable[Passage | None]) -> None:
-    """Bring them up to their meetings' revisions. That is stored, so that lists need open no meeting."""
+    """Update each passage's sentence, time and text if its meeting has changed since.
+
+    The result is stored, so that lists of posts need not open any meeting.
+    """
     stale = defaultdict(list)
     for passage in passages:
         if passage and passage.revision != passage.meeting.revision:
@@ -61,7 +64,7 @@ def refresh(passages: Iterable[Passage | None]) -> None:
 
 
 def refresh_meeting(meeting: Meeting) -> None:
-    """Before passages are looked up or ordered by their sentence."""
+    """Refresh all of a meeting's passages. Call it before looking them up or ordering them by sentence."""
     stale = Passage.objects.filter(meeting=meeting).exclude(revision=meeting.revision)
     refresh(stale.select_related("meeting"))
 

@@ -66,7 +66,7 @@ def tidied(text: str) -> str:
 def publishable(text: str) -> str:
     """Return `text` as a post would store it: tidied, and with clear personal details masked."""
     text = tidied(text)
-    # Until nothing changes, so that the result passes through an export and an import as it is.
+    # Mask until nothing changes, so that an export and an import leave the text as it is.
     while len(text) <= LONGEST_POST and (masked := mask(text)) != text:
         text = masked
     if len(text) > LONGEST_POST:
@@ -86,7 +86,7 @@ def placed(post: Post, on: Passage | Post, cites: Passage | None = None) -> Post
 
 
 def keep(post: Post) -> Post:
-    """Inside `writing()`."""
+    """Save a post and its passages. Call it inside `writing()`."""
     for passage in filter(None, [post.about, post.cites]):
         passage.save()
     post.save()
@@ -94,7 +94,7 @@ def keep(post: Post) -> Post:
 
 
 def can_answer(later: Meeting, asked_at: Meeting) -> bool:
-    """Another meeting of the same town, not known to be earlier."""
+    """Return whether `later` is another meeting of the same town, and is not known to be earlier."""
     earlier = later.date and asked_at.date and later.date < asked_at.date
     return later != asked_at and later.town == asked_at.town and not earlier
 
@@ -160,7 +160,7 @@ def _check_answer(on: Passage | Post, relation: str, later: Meeting) -> None:
 
 
 def _sent_before(post: Post) -> Post | None:
-    """A double click or a reload sends the same form twice."""
+    """Return the same post if it is already stored, as it is after a double click or a reload."""
     same = {name: getattr(post, name) for name in ("meeting_id", "parent", "author", "relation", "text")}
 
     def places(post: Post) -> list[object]:

@@ -1,15 +1,13 @@
-"""Masks, in the text of posts, the words that editors have redacted or withheld from a meeting."""
+"""Mask, in the text of posts, the words that editors have redacted or withheld from a meeting."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from functools import cache, lru_cache
-from pathlib import Path
 
 from django.db.models import Q
 
 from townvoice.debate.models import EMPTY, Post
-from townvoice.library.folder import current_library
 from townvoice.library.models import Meeting, Status
 from townvoice.revision.fixes import HIDING
 from townvoice.revision.quoting import HiddenWords
@@ -24,7 +22,7 @@ def mask_quotations(post: Post, written: str) -> None:
 
 
 def mask_posts_again(meeting: Meeting, **_: object) -> None:
-    """Bring the posts on a meeting, and those that cite it, up to what is now hidden in it."""
+    """Mask again the posts on a meeting, and those that cite it, for what is now hidden in it."""
     if not meeting.corrections.filter(action__in=HIDING).exists():
         return
     _hidden_words.cache_clear()  # it may hold a revision that was rolled back
@@ -53,12 +51,12 @@ def _hidden_in(meeting_id: int) -> HiddenWords | None:
     ).first()
     if not meeting:
         return None
-    return _hidden_words(meeting, meeting.revision, meeting.added_at, current_library().folder)
+    return _hidden_words(meeting, meeting.cache_key)
 
 
 @lru_cache(maxsize=4)
-def _hidden_words(meeting: Meeting, _revision: int, _added_at: object, _library: Path) -> HiddenWords:
-    """Work out a meeting's hidden phrases. The other arguments only tell one state of it from another."""
+def _hidden_words(meeting: Meeting, _cache_key: Hashable) -> HiddenWords:
+    """Work out a meeting's hidden phrases."""
     from townvoice.library.store.loading import load
 
     stored = load(meeting)

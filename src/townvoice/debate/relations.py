@@ -9,8 +9,8 @@ class Relation:
     choice: str  # what a writer picks
     hint: str
     label: str  # what a reader sees
-    wants: str = ""  # the relation that answers it, if it is a question
-    wanted: str = ""  # that, in words
+    wants: str = ""  # for a question, the name of the relation that answers it
+    wanted: str = ""  # and that answer in a reader's words, such as "an example"
 
 
 RELATIONS = {
@@ -55,6 +55,6 @@ STATEMENTS = [relation for relation in RELATIONS.values() if not relation.wants]
 
 
 def meets(question: str, answer: str) -> bool | None:
-    """Whether an answer gives what was asked for. None unless a statement replies to a question."""
+    """Return whether an answer gives what was asked for, or None unless a statement replies to a question."""
     asked, given = RELATIONS.get(question), RELATIONS.get(answer)
     return asked.wants == answer if asked and given and asked.wants and not given.wants else None

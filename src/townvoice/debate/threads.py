@@ -24,8 +24,8 @@ class Line:
     post: Post
     shown: bool = True
     indent: int = 0
-    open: bool | None = None  # for a published question
-    meets: bool | None = None  # for a statement in reply to a question
+    open: bool | None = None  # for a published question: whether it is still unanswered
+    meets: bool | None = None  # for a statement in reply to a question: whether it gives what was asked
     wanted: str = ""  # what that question asked for
 
 
@@ -36,7 +36,7 @@ def posts() -> QuerySet[Post]:
 
 
 def visible_to(reader: Reader) -> Q:
-    """Editors see what is waiting or hidden, and so does its author."""
+    """Return the condition for posts that a reader may see. Only editors and authors see unpublished ones."""
     if reader.is_staff:
         return ~Q(state__in=EMPTY)
     return (
@@ -50,7 +50,7 @@ def may_see(reader: Reader, post: Post) -> bool:
 
 
 def openers(reader: Reader) -> QuerySet[Post]:
-    """The first post of each thread in which there is something to read."""
+    """Return the first post of each thread in which the reader may see something."""
     replies = Post.objects.filter(visible_to(reader), thread=OuterRef("pk"))
     return posts().filter(visible_to(reader) | Exists(replies), parent=None)
 
@@ -60,18 +60,19 @@ def questions() -> QuerySet[Post]:
 
 
 def open_questions() -> QuerySet[Post]:
-    """Those to which no published reply gives what they ask for."""
+    """Return the questions to which no published reply gives what they ask for."""
     wanted = Replace(OuterRef("relation"), Value("require-"), Value(""))
     answers = Post.objects.filter(parent=OuterRef("pk"), state=State.PUBLISHED, relation=wanted)
     return questions().filter(~Exists(answers))
 
 
 def awaiting_judgement() -> QuerySet[Post]:
+    """Return the posts that are waiting for approval or have been reported."""
     return posts().filter(Q(state=State.WAITING) | Q(pk__in=Report.objects.values("post")))
 
 
 def threads(first_posts: Iterable[Post], reader: Reader = VISITOR) -> list[list[Line]]:
-    """Each thread in reading order: a post, then the replies to it, oldest first."""
+    """Return the threads that begin with these posts, each in reading order with the oldest reply first."""
     if not (first_posts := list(first_posts)):
         return []
     replies: dict[int | None, list[Post]] = defaultdict(list)
@@ -83,7 +84,7 @@ def threads(first_posts: Iterable[Post], reader: Reader = VISITOR) -> list[list[
 
 
 def lines(listed: Iterable[Post], reader: Reader = VISITOR) -> list[Line]:
-    """Posts apart from their threads, for a list."""
+    """Return a line for each post, to show it in a list apart from its thread."""
     listed = list(listed)
     refresh(passage for post in listed for passage in (post.passage, post.cites))
     replies: dict[int | None, list[Post]] = defaultdict(list)

@@ -1,3 +1,5 @@
+"""The addresses of the debate's pages."""
+
 from django.urls import path
 
 from townvoice.debate.views import moderation, reading, writing

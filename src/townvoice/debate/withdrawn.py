@@ -1,4 +1,4 @@
-"""Keeps posts hidden, deleted or edited when an older backup is restored."""
+"""Keep posts hidden, deleted or edited when an older backup is restored."""
 
 import datetime
 
@@ -11,7 +11,7 @@ KIND = "posts"
 
 
 def record_post(instance: Post, created: bool, **_: object) -> None:
-    """Bring the record of takedowns up to a post that has just been changed."""
+    """Update the record of takedowns for a post that has just been changed."""
     post = instance
     if created:
         return

@@ -77,7 +77,7 @@ def _keep_stories() -> None:
 
 
 def open_demo_site(port: int | None = None) -> "Site":
-    """The built demo. The site stands in for Fable Creek's own, by publishing its one recording."""
+    """Start the site on the built demo, which also publishes Fable Creek's one recording."""
     from django.conf import settings
 
     from townvoice.library.models import Meeting

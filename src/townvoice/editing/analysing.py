@@ -1,4 +1,4 @@
-"""The job that takes one upload into the library, and says how far it has come."""
+"""The background job that takes one upload into the library, and reports how far it has come."""
 
 import re
 import time
@@ -19,6 +19,7 @@ TERMINAL_ADVICE = re.compile(r" [^.`]*`townvoice .*")
 
 
 def analyse_upload(id: int) -> None:
+    """Add one upload to the library, or replace a transcript with it, and record the outcome."""
     upload = Upload.objects.get(pk=id)
     reported = 0.0
 

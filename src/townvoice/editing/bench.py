@@ -1,10 +1,9 @@
 """What the editor's page shows around one turn."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from functools import lru_cache
-from pathlib import Path
 
 from townvoice import topics
 from townvoice.errors import TownVoiceError
@@ -18,15 +17,16 @@ MOST_DOUBTS = 6
 
 
 def reasons(meeting: Meeting, turn: int) -> list[str]:
+    """Return the model's reasons for its labels on one turn."""
     try:
-        explained = _explained(current_library().folder, meeting, meeting.revision, meeting.added_at)
-    except TownVoiceError as error:  # the page must open even so, for withholding and redacting
+        explained = _cached_reasons(meeting, meeting.cache_key)
+    except TownVoiceError as error:  # the page must still open, so that an editor can withhold and redact
         return [str(error)]
     return explained[turn] if turn < len(explained) else []
 
 
 @lru_cache(maxsize=8)
-def _explained(_library: Path, meeting: Meeting, *_version: object) -> list[list[str]]:
+def _cached_reasons(meeting: Meeting, _cache_key: Hashable) -> list[list[str]]:
     return corrections.explain(meeting)
 
 
@@ -72,7 +72,7 @@ def remark_at(meeting: Meeting, turn: int) -> Remark | None:
 
 
 def period_around(turns: Sequence[Turn], at: int) -> range:
-    """The comment period or hearing that holds a turn; outside any, the turn alone."""
+    """Return the turns of the period or hearing that holds a turn, or that turn alone if it is in none."""
     first = last = at
     if (section := turns[at].section) != "other":
         while first and turns[first - 1].section == section:
@@ -85,7 +85,10 @@ def period_around(turns: Sequence[Turn], at: int) -> range:
 def neighbours_in_review(
     waiting: Sequence[Remark], remark: Remark | None
 ) -> tuple[Remark | None, Remark | None]:
-    """The remarks before and after it, least confident first. From elsewhere, the next is the first."""
+    """Return the remarks before and after one in the review queue.
+
+    For one not in it, the next is the first.
+    """
     if remark not in waiting:
         return None, next(iter(waiting), None)
     at = waiting.index(remark)
@@ -93,7 +96,7 @@ def neighbours_in_review(
 
 
 def perhaps_missed(turns: Sequence[Turn]) -> list[Turn]:
-    """The longer turns that the model was least sure were not remarks."""
+    """Return the longer turns that the model was least sure were not remarks."""
     doubtful = (turn for turn in turns if turn.kind == "other" and turn.confidence < DOUBTFUL_BELOW)
     long_enough = (turn for turn in doubtful if len(turn.original) >= SHORTEST_REMARK)
     return sorted(long_enough, key=lambda turn: turn.confidence)[:MOST_DOUBTS]

@@ -1,4 +1,4 @@
-"""From what an editor pressed or typed to the library's corrections, and what to tell them about it."""
+"""Turn what an editor pressed or typed into a correction, and into a message about what it did."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -9,11 +9,12 @@ from townvoice.library import corrections, item_corrections
 from townvoice.library.models import Meeting, Remark
 from townvoice.library.store.loading import load
 from townvoice.spans import TurnSpan
+from townvoice.words import counted
 
 
 @dataclass(frozen=True, slots=True)
-class Asked:
-    """What an editor's form sent."""
+class FixRequest:
+    """What an editor's form sent with a fix."""
 
     meeting: Meeting  # with the revision that the editor saw
     author: str
@@ -28,7 +29,7 @@ class Asked:
     item: str = ""  # the id of the item whose start is moved
 
 
-def apply(name: str, asked: Asked) -> str:
+def apply(name: str, asked: FixRequest) -> str:
     """Make the fix of that name. Returns what was done, and what followed from it."""
     if name not in FIXES:
         raise TownVoiceError(f"There is no such fix. Choose from {', '.join(FIXES)}.")
@@ -45,10 +46,6 @@ def apply(name: str, asked: Asked) -> str:
     return " ".join(said)
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
-
-
 def _labels(meeting: Meeting) -> list[tuple[str, str, str]]:
     return list(meeting.turns.values_list("section", "role", "kind"))
 
@@ -57,13 +54,13 @@ def _verified(meeting: Meeting) -> set[str]:
     return set(Remark.everything.filter(meeting=meeting, verified=True).values_list("id", flat=True))
 
 
-def _remark(asked: Asked) -> Remark:
+def _remark(asked: FixRequest) -> Remark:
     if remark := bench.remark_at(asked.meeting, asked.turn):
         return remark
     raise TownVoiceError("This turn is not a public remark. Mark it as a comment or a hearing remark first.")
 
 
-def _said(asked: Asked) -> tuple[list[TurnSpan], int]:
+def _said(asked: FixRequest) -> tuple[list[TurnSpan], int]:
     """Return where the turn has the typed words, and how often the rest of the meeting does."""
     if not any(map(str.isalnum, asked.value)):
         raise TownVoiceError("Select some words of the turn first, or type them.")
@@ -77,7 +74,7 @@ def _said(asked: Asked) -> tuple[list[TurnSpan], int]:
     return here, len(found) - len(here)
 
 
-def _offset(asked: Asked) -> int:
+def _offset(asked: FixRequest) -> int:
     """Return the character of the turn at which the typed words begin."""
     here, _ = _said(replace(asked, everywhere=False))
     inside = [span for span in here if span.start] or here
@@ -86,7 +83,7 @@ def _offset(asked: Asked) -> int:
     return min(inside, key=lambda span: abs(span.start - (asked.near or 0))).start
 
 
-def _section(asked: Asked) -> str:
+def _section(asked: FixRequest) -> str:
     first, last = sorted(asked.turn if end is None else end - 1 for end in (asked.first, asked.last))
     count = asked.meeting.turns.count()
     if first < 0 or last >= count:
@@ -95,23 +92,23 @@ def _section(asked: Asked) -> str:
     return "The period is set."
 
 
-def _role(asked: Asked) -> str:
+def _role(asked: FixRequest) -> str:
     corrections.set_label(asked.meeting, "role", asked.value, asked.turn, author=asked.author)
     return "The speaker’s role is set."
 
 
-def _kind(asked: Asked) -> str:
+def _kind(asked: FixRequest) -> str:
     corrections.set_label(asked.meeting, "kind", asked.value, asked.turn, author=asked.author)
     return "The turn’s kind is set."
 
 
-def _dismiss(asked: Asked) -> str:
+def _dismiss(asked: FixRequest) -> str:
     turns = _remark(asked).turns
     corrections.set_label(asked.meeting, "kind", "other", turns[0], turns[-1], author=asked.author)
     return "It is no longer a public remark."
 
 
-def _merge(asked: Asked) -> str:
+def _merge(asked: FixRequest) -> str:
     remark = _remark(asked)
     if not (before := Remark.everything.filter(meeting=asked.meeting, key__lt=remark.key).last()):
         raise TownVoiceError("This is the meeting’s first remark.")
@@ -119,28 +116,28 @@ def _merge(asked: Asked) -> str:
     return "The two are now one remark."
 
 
-def _divide(asked: Asked) -> str:
+def _divide(asked: FixRequest) -> str:
     corrections.set_remark(asked.meeting, asked.turn, _remark(asked).turns[-1], author=asked.author)
     return "A new remark begins with this turn."
 
 
-def _name(asked: Asked) -> str:
+def _name(asked: FixRequest) -> str:
     corrections.set_name(_remark(asked), asked.value, author=asked.author)
     return "The name is saved." if asked.value else "The name is taken off."
 
 
-def _topic(asked: Asked) -> str:
+def _topic(asked: FixRequest) -> str:
     further = asked.second_topic, asked.third_topic
     corrections.set_topic(_remark(asked), asked.value, *further, author=asked.author)
     return "The topic is saved."
 
 
-def _verify(asked: Asked) -> str:
+def _verify(asked: FixRequest) -> str:
     corrections.verify(_remark(asked), author=asked.author)
     return "The remark is marked as verified against the recording."
 
 
-def _withhold(asked: Asked) -> str:
+def _withhold(asked: FixRequest) -> str:
     before = dict(asked.meeting.turns.values_list("position", "masks"))
     if not (remark := bench.remark_at(asked.meeting, asked.turn)):
         corrections.withhold_turn(asked.meeting, asked.turn, author=asked.author)
@@ -155,12 +152,12 @@ def _withhold(asked: Asked) -> str:
     return f"The remark is withheld. Its speaker’s name {found}: check the turns around it.{more}"
 
 
-def _words(asked: Asked) -> str:
+def _words(asked: FixRequest) -> str:
     corrections.fix_words(asked.meeting, asked.turn, asked.value, author=asked.author)
     return "The words are saved."
 
 
-def _redact(asked: Asked) -> str:
+def _redact(asked: FixRequest) -> str:
     here, elsewhere = _said(asked)
     if asked.everywhere:
         corrections.redact_everywhere(asked.meeting, asked.value, author=asked.author)
@@ -171,20 +168,20 @@ def _redact(asked: Asked) -> str:
     return f"The words are redacted in {counted(len(here), 'place')}.{left}"
 
 
-def _unmask(asked: Asked) -> str:
+def _unmask(asked: FixRequest) -> str:
     masks = asked.meeting.turns.filter(position=asked.turn).values_list("masks", flat=True).first() or []
-    if not (chosen := [mask for mask in masks if str(mask[0]) == asked.value]):
+    if not (chosen := [(start, end) for start, end in masks if str(start) == asked.value]):
         raise TownVoiceError("Those words are not masked.")
     corrections.unmask(asked.meeting, TurnSpan(asked.turn, *chosen[0]), author=asked.author)
     return "The mask is lifted, and the words are public."
 
 
-def _split(asked: Asked) -> str:
+def _split(asked: FixRequest) -> str:
     corrections.split(asked.meeting, asked.turn, _offset(asked), author=asked.author)
     return "The turn is split in two."
 
 
-def _item_start(asked: Asked) -> str:
+def _item_start(asked: FixRequest) -> str:
     offset = _offset(asked) if asked.value else 0
     if not asked.item:
         item_corrections.begin_item(asked.meeting, asked.turn, offset, author=asked.author)
@@ -195,17 +192,17 @@ def _item_start(asked: Asked) -> str:
     return "The item now begins here."
 
 
-def _join(asked: Asked) -> str:
+def _join(asked: FixRequest) -> str:
     corrections.join(asked.meeting, asked.turn, author=asked.author)
     return "The turn is joined to the next."
 
 
-def _release(asked: Asked) -> str:
+def _release(asked: FixRequest) -> str:
     corrections.release(asked.meeting, author=asked.author)
     return "The meeting is published again."
 
 
-FIXES: dict[str, Callable[[Asked], str]] = {
+FIXES: dict[str, Callable[[FixRequest], str]] = {
     "section": _section,
     "role": _role,
     "kind": _kind,

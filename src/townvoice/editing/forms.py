@@ -1,3 +1,5 @@
+"""The forms for a meeting's details, an upload and a fix."""
+
 import datetime
 from typing import Any
 

@@ -29,7 +29,7 @@ SIDES = {"for": "For", "against": "Against", "mixed": "Mixed", "none": "No side"
 
 
 class ItemForm(Form):
-    """It sends back what it was filled in with, so that only what the editor changed is saved."""
+    """An item's fields. The form also sends back their first values, so that only changes are saved."""
 
     title = forms.CharField(required=False, max_length=LONGEST["title"])
     number = forms.CharField(required=False, max_length=LONGEST["number"])

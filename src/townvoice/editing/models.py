@@ -1,3 +1,5 @@
+"""The tables of uploads, and of the sources that the running site keeps in sync."""
+
 from pathlib import Path
 
 from django.db import models
@@ -27,7 +29,7 @@ class Upload(models.Model):
     made_at = models.DateTimeField(default=timezone.now)
     state = models.TextField(default="running")  # then added, replaced, known, copy or failed
     stage = models.TextField(default=NOT_BEGUN)
-    share = models.FloatField(null=True)  # of the stage, where that is known
+    share = models.FloatField(null=True)  # how much of the stage is done, where that is known
     message = models.TextField(default="")
     meeting = models.ForeignKey(Meeting, models.SET_NULL, null=True, related_name="+")
 
@@ -49,7 +51,7 @@ class Schedule(models.Model):
 
     source = models.OneToOneField(Source, models.CASCADE, primary_key=True, related_name="+")
     due_at = models.DateTimeField()
-    fetching = models.TextField(default="")  # the meeting in hand
+    fetching = models.TextField(default="")  # the title of the meeting that is being fetched
     report = models.TextField(default="")  # what the last reading of its list left out
 
     @property

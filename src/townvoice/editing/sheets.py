@@ -9,11 +9,12 @@ from townvoice.revision.places import END, Place
 
 
 def boundaries(sections: Sequence[str]) -> list[str]:
-    """Return the section that begins at each turn, or nothing where the last one goes on."""
+    """Return the section that begins at each turn, or "" where the last one goes on."""
     return ["" if section == before else section for before, section in pairwise(["other", *sections])]
 
 
 def sections(boundaries: Sequence[str]) -> list[str]:
+    """Return each turn's section, given where sections begin. This reverses `boundaries`."""
     return list(accumulate(boundaries, lambda before, begun: begun or before, initial="other"))[1:]
 
 

@@ -18,7 +18,8 @@ from townvoice.library.store.transactions import writing
 
 INTERVAL = timedelta(hours=6)
 SECONDS_BETWEEN_LOOKS = 60
-# A long archive is fetched in turns, so that other sources get theirs and none outlasts the site for long.
+# A long archive is fetched this many seconds at a time, so that other sources get their turn and no job long
+# outlasts the site.
 TURN_SECONDS = 600
 EXAMPLES = 3
 
@@ -56,7 +57,7 @@ def queue_due_sync() -> None:
 
 
 def sync_source(id: int) -> None:
-    """The job: read a source's list, and fetch its new meetings for one turn."""
+    """Read a source's list, and fetch its new meetings for up to `TURN_SECONDS`. This is a background job."""
     # The next time is set first, so that a meeting that kills its worker is not tried again every minute.
     if not _update(id, due_at=timezone.now() + INTERVAL) or not (
         source := Source.objects.filter(pk=id).first()
@@ -79,7 +80,7 @@ def _fetch(visit: visits.Visit) -> bool:
     source, turn_ends = visit.source, monotonic() + TURN_SECONDS
     for listing in visit.due:
         if monotonic() > turn_ends:
-            # Those that have failed before come last. A new turn for them alone would never end.
+            # Meetings that have failed before come last. Starting a new turn for them alone would never end.
             return not following.is_untried(source, listing)
         is_changed = Schedule.objects.filter(pk=source.pk, due_at__lte=timezone.now()).exists()
         if is_changed or not _update(

@@ -1,4 +1,4 @@
-"""Stores what editors send in, queues it for analysis, and tidies up after it."""
+"""Store what editors upload, queue it for analysis, and tidy up after it."""
 
 import re
 import shutil
@@ -70,7 +70,7 @@ def _write_agenda(sent: UploadedFile, folder: Path) -> Path:
 
 
 def safe_name(name: str) -> str:
-    """The name is kept, since it may hold the meeting's date."""
+    """Return a name that is safe to store an upload under. It stays alike, since it may hold the date."""
     path = Path(re.sub(r"[^\w .,()-]", "_", name))
     if path.suffix.lower() not in SUFFIXES:
         raise TownVoiceError(f"{name}: this kind of file is not read. Send one of {', '.join(SUFFIXES)}.")
@@ -90,7 +90,7 @@ def decide(upload: Upload, intent: str) -> None:
 
 
 def claim(upload: Upload) -> FileLock:
-    """Held by whoever is at work on it. The system lifts it if that process dies."""
+    """Return the lock held by whoever is working on an upload. The system lifts it if that process dies."""
     return FileLock(upload.folder.with_suffix(".lock"))
 
 
@@ -110,7 +110,7 @@ def notice_stopped() -> None:
 
 
 def finish(upload: Upload, state: str, message: str, meeting_id: int | None = None) -> None:
-    """Its file is kept only if it is a meeting's recording, for editors to play, or awaits a decision."""
+    """Record how an upload ended, and delete its file unless that is a recording or awaits a decision."""
     with writing():
         running = Upload.objects.filter(pk=upload.pk, state="running")
         ended = running.update(state=state, message=message, meeting=meeting_id)

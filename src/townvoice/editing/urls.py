@@ -1,3 +1,5 @@
+"""The addresses of the Desk's pages."""
+
 from django.urls import path
 
 from townvoice.editing.views import adding, correcting, following, items, labelling, managing, speakers

@@ -1,4 +1,4 @@
-"""Gets a meeting ready for fixes in the background, while its editor is still reading the page."""
+"""Get a meeting ready for fixes in the background, while its editor is still reading the page."""
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor

@@ -10,17 +10,15 @@ from pathlib import Path
 from townvoice import drafts
 from townvoice.errors import TownVoiceError
 from townvoice.library.damage import DamageError, check_whole, copy_checked, naming_damage
+from townvoice.library.database import BUSY_SECONDS, SMALLEST_DATABASE, pending_migrations
 from townvoice.library.folder import (
-    BUSY_SECONDS,
     DATABASE,
     JUST_RESTORED,
     KEY,
-    SMALLEST_DATABASE,
     TAKEDOWNS,
     UPLOADS,
     Library,
     current_library,
-    pending_migrations,
 )
 
 BACKUPS = "backups"
@@ -175,7 +173,7 @@ def _copy_index(source: Path, target: Path, in_use: bool) -> None:
 def _check_openable(copy: Library, backup: Library) -> None:
     """Refuse a copy that is another program's, or a newer release's, in words that name the backup."""
     try:
-        pending_migrations(copy)
+        pending_migrations(copy.database)
     except DamageError:
         raise
     except TownVoiceError as error:

@@ -4,37 +4,31 @@ from __future__ import annotations
 
 import gc
 import os
-import pkgutil
 import secrets
 import sqlite3
 import sys
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import cached_property
-from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from filelock import FileLock
 from platformdirs import user_data_path
 
-from townvoice.drafts import delete_abandoned, finish_swap
+from townvoice.drafts import delete_abandoned, finish_swap, write_whole
 from townvoice.errors import TownVoiceError
 from townvoice.library.damage import DamageError, naming_damage
+from townvoice.library.database import configure_django, create_or_migrate, pending_migrations, use_database
 
 if TYPE_CHECKING:
     from townvoice.related import Index
 
-FORMAT = 1
-BUSY_SECONDS = 60  # how long a writer waits for its turn
-APPLICATION_ID = int.from_bytes(b"TwnV")
 DATABASE = "library.sqlite3"
-SMALLEST_DATABASE = 512  # bytes, in one page
 KEY = "secret.key"
 UPLOADS = "uploads"
 TAKEDOWNS = "takedowns"
 JUST_RESTORED = "just-restored"  # a file that stays until the takedowns have been applied again
-
-Migration = tuple[str, str]
 
 
 @dataclass(frozen=True)
@@ -70,17 +64,6 @@ class Library:
 _open: list[Library] = []
 
 
-def configure_django() -> None:
-    """Make the models importable. They have no tables until a library is opened."""
-    import django
-    from django.conf import settings
-
-    if not settings.configured:
-        chosen = vars(import_module("townvoice.library.settings"))
-        settings.configure(**{name: value for name, value in chosen.items() if name.isupper()})
-        django.setup()
-
-
 def default_folder() -> Path:
     return Path(os.environ.get("TOWNVOICE_LIBRARY") or user_data_path("townvoice") / "library")
 
@@ -112,9 +95,9 @@ def open_library(
     configure_django()
     from django.conf import settings
 
-    if pending_migrations(library) or not (library.folder / KEY).exists():
+    if pending_migrations(library.database) or not (library.folder / KEY).exists():
         _prepare(library)
-    _use(library.database)
+    use_database(library.database)
     settings.SECRET_KEY = (library.folder / KEY).read_text(encoding="ascii")
     _open[:] = [library]
     delete_abandoned(library.folder)
@@ -149,102 +132,11 @@ def close_library() -> None:
             last.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
-def _known_migrations() -> set[Migration]:
-    """Return the migrations that this release has, from their file names: loading them would be slow."""
-    from django.apps import apps
-
-    return {
-        (app.label, module.name)
-        for app in apps.get_app_configs()
-        for module in pkgutil.iter_modules([str(Path(app.path) / "migrations")])
-    }
-
-
-def pending_migrations(library: Library) -> set[Migration]:
-    """Return the migrations that a library lacks, or refuse it. A refused library stays as it was."""
-    configure_django()
-    known = _known_migrations()
-    if not library.database.exists():
-        return known
-    # SQLite would take an empty file for a new database, and delete the log beside it.
-    if library.database.stat().st_size < SMALLEST_DATABASE:
-        raise DamageError(library.database, "the file is empty")
-    try:
-        with (
-            naming_damage(library.database),
-            closing(sqlite3.connect(library.database, timeout=BUSY_SECONDS)) as database,
-        ):
-            (version,) = database.execute("PRAGMA user_version").fetchone()
-            tables = {name for (name,) in database.execute("SELECT name FROM sqlite_master")}
-            (application,) = database.execute("PRAGMA application_id").fetchone()
-            applied = set()
-            if "django_migrations" in tables:
-                applied = set(database.execute("SELECT app, name FROM django_migrations"))
-    except sqlite3.DatabaseError as error:
-        raise TownVoiceError(
-            f"{library.database}: cannot be read ({error}). Check the folder's permissions."
-        ) from error
-    if application != APPLICATION_ID:
-        raise TownVoiceError(f"{library.database}: not a TownVoice library. Name another folder.")
-    if version > FORMAT or applied - known:
-        raise TownVoiceError(
-            f"{library.folder}: this library was written by a newer TownVoice, and has been left as it is. "
-            "Upgrade with `pip install --upgrade townvoice`."
-        )
-    return known - applied
-
-
-def _use(database: Path) -> None:
-    """Point Django's connection at a database file."""
-    from django.db import connections
-
-    # In this order: Django never closes a connection whose name says that it is in memory.
-    connections["default"].settings_dict["NAME"] = str(database)
-    connections.close_all()
-
-
 def _prepare(library: Library) -> None:
     """Create or migrate a library's database, and give it a secret key if it has none."""
-    from django.db import DatabaseError
-    from filelock import FileLock
-
     # The folder holds residents' unmasked words and the accounts.
     library.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     with FileLock(library.folder / "migrate.lock"):
-        try:
-            if not library.database.exists():
-                _create(library.database)
-            elif pending_migrations(library):
-                with naming_damage(library.database):
-                    _migrate(library.database)
-        except DatabaseError as error:
-            raise TownVoiceError(
-                f"{library.database}: could not be written ({error}). Check the free space and permissions."
-            ) from error
-        key = library.folder / KEY
-        if not key.exists():
-            draft = key.with_suffix(".part")
-            draft.touch(mode=0o600)
-            draft.write_text(secrets.token_urlsafe(48), encoding="ascii")
-            draft.replace(key)
-
-
-def _create(database: Path) -> None:
-    """Create the database under another name, and rename it once it is complete."""
-    for leftover in database.parent.glob("new-library.part*"):
-        leftover.unlink()
-    draft = database.with_name("new-library.part")
-    draft.touch(mode=0o600)
-    _migrate(draft)
-    draft.replace(database)
-
-
-def _migrate(database: Path) -> None:
-    from django.core.management import call_command
-    from django.db import connection
-
-    _use(database)
-    with closing(connection), connection.cursor() as cursor:
-        cursor.execute(f"PRAGMA application_id={APPLICATION_ID}")
-        cursor.execute(f"PRAGMA user_version={FORMAT}")
-        call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+        create_or_migrate(library.database)
+        if not (library.folder / KEY).exists():
+            write_whole(library.folder / KEY, secrets.token_urlsafe(48).encode())

@@ -15,7 +15,8 @@ from django.utils.module_loading import import_string
 from filelock import FileLock, Timeout
 from huey.storage import SqliteStorage
 
-from townvoice.library.folder import BUSY_SECONDS, current_library, open_library
+from townvoice.library.database import BUSY_SECONDS
+from townvoice.library.folder import current_library, open_library
 
 # The apps above this one are named, never imported. Jobs are JSON, so the file can run nothing else.
 JOBS = {

@@ -15,7 +15,7 @@ from django.db.models import Q, QuerySet
 
 from townvoice.errors import TownVoiceError
 from townvoice.library.models import Item, Meeting, Remark, Town
-from townvoice.library.published.items import find_item
+from townvoice.library.published.lasting_ids import find_item
 from townvoice.library.store.towns import matching_towns
 from townvoice.meeting import OUTCOMES, STANCES, TOPIC_RANKS
 from townvoice.words import stem

@@ -5,7 +5,7 @@ For Django's own tools: `django-admin makemigrations --settings townvoice.librar
 
 from importlib import import_module
 
-from townvoice.library.folder import BUSY_SECONDS
+from townvoice.library.database import BUSY_SECONDS
 
 USE_TZ = True
 TIME_ZONE = "UTC"

@@ -15,6 +15,7 @@ from django.db import transaction
 from django.dispatch import Signal
 from filelock import FileLock
 
+from townvoice.drafts import write_whole
 from townvoice.library.folder import JUST_RESTORED, TAKEDOWNS, current_library
 
 Details = dict[str, Any]
@@ -27,13 +28,8 @@ restored = Signal()
 def record(kind: str, name: str, details: Details) -> None:
     """Keep what is needed to hide one thing again. It replaces any earlier entry of that kind and name."""
     file, content = _file(kind, name), json.dumps(details, sort_keys=True).encode()
-    if file.exists() and file.read_bytes() == content:
-        return
-    file.parent.mkdir(parents=True, exist_ok=True)
-    draft = file.with_suffix(".part")
-    draft.touch(mode=0o600)
-    draft.write_bytes(content)
-    draft.replace(file)
+    if not file.exists() or file.read_bytes() != content:
+        write_whole(file, content)
 
 
 def forget(kind: str, name: str) -> None:

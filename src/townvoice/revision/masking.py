@@ -164,6 +164,11 @@ class Masking:
         )
 
 
+def is_only_masks(published: str) -> bool:
+    """Return whether a published text has a mask, and no words beside it."""
+    return privacy.MASK in published and not any(map(str.isalnum, published.replace(privacy.MASK, "")))
+
+
 def is_all_hidden(text: str, masks: Masks) -> bool:
     return bool(masks) and not blanked(text, masks).strip()
 

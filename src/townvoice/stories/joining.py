@@ -1,4 +1,4 @@
-"""Keeps each story's members in step with the published words. Callers hold `writing()`."""
+"""Keep each story's members in step with the published words. Callers hold `writing()`."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
@@ -37,18 +37,23 @@ def rules_of(town_id: int) -> list[Rule]:
         known = rules[whole(story).pk].terms
         known += [term for term in story.terms if term_key(term) not in map(term_key, known)]
     choices = Choice.objects.filter(story__town=town_id) if stories else ()
-    for choice in sorted(choices, key=lambda choice: choice.story_id in rules):  # the whole's own come last
+    # The whole story's choices come last, and so win.
+    for choice in sorted(choices, key=lambda choice: choice.story_id in rules):
         rule = rules[whole(stories[choice.story_id]).pk]
         (rule.items if choice.kind == "item" else rule.remarks)[choice.chosen_id] = choice.belongs
     return list(rules.values())
 
 
 def remarks_as_said(remarks: QuerySet[Remark]) -> list[Said]:
-    """Speakers' names are masked, so that no term can gather one resident's remarks."""
+    """Return remarks in the form that `storylines` reads.
+
+    Speakers' names are masked, so that no term can gather one resident's remarks.
+    """
     return [Said(*row) for row in remarks.values_list("id", "nameless_text", "item", "person", "meeting")]
 
 
 def items_as_said(items: QuerySet[Item], chosen: Collection[str] = ()) -> list[Said]:
+    """Return in the form that `storylines` reads the items that are about one matter, or were `chosen`."""
     rows = items.values_list("id", "nameless_title", "type", "meeting")
     return [
         Said(id, title or "", meeting=meeting)
@@ -82,12 +87,14 @@ def join_stories(town_id: int, story_ids: Collection[int]) -> None:
 
 def _members(rules: Sequence[Rule], meeting_ids: Collection[int]) -> Iterator[Member]:
     chosen = {id for rule in rules for id in rule.items}
-    by_meeting: dict[Any, tuple[list[Said], list[Said]]] = defaultdict(lambda: ([], []))
+    remarks_at: dict[Any, list[Said]] = defaultdict(list)
+    items_at: dict[Any, list[Said]] = defaultdict(list)
     for remark in remarks_as_said(Remark.objects.filter(meeting__in=meeting_ids)):
-        by_meeting[remark.meeting][0].append(remark)
+        remarks_at[remark.meeting].append(remark)
     for item in items_as_said(Item.objects.filter(meeting__in=meeting_ids), chosen):
-        by_meeting[item.meeting][1].append(item)
-    for meeting_id, (remarks, items) in by_meeting.items():
+        items_at[item.meeting].append(item)
+    for meeting_id in remarks_at | items_at:
+        remarks, items = remarks_at[meeting_id], items_at[meeting_id]
         for rule in rules:
             found = members_of(
                 rule.terms, remarks, items, chosen_remarks=rule.remarks, chosen_items=rule.items

@@ -13,7 +13,10 @@ class Status(models.TextChoices):
 
 
 class Story(models.Model):
-    """Show its `title` and `heard_terms`: its `name` and `terms` may hold words that are now hidden."""
+    """One matter, followed across a town's meetings.
+
+    Show its `title` and `heard_terms`, because its `name` and `terms` may hold words that are now hidden.
+    """
 
     town = models.ForeignKey(Town, models.CASCADE, related_name="stories")
     name = models.TextField()
@@ -21,8 +24,8 @@ class Story(models.Model):
     status = models.TextField(choices=Status.choices, default=Status.PROPOSED)
     # A merged story keeps its own terms and choices, so that it can be taken out again.
     merged_into = models.ForeignKey("self", models.SET_NULL, null=True, related_name="parts")
-    heard_terms = models.JSONField(default=list)  # those that its published remarks and items have now
-    lapsed_terms = models.JSONField(default=list)  # those that they once had
+    heard_terms = models.JSONField(default=list)  # the terms that its published remarks and items have now
+    lapsed_terms = models.JSONField(default=list)  # the terms that they had once, but no longer
     revision = models.PositiveIntegerField(default=0)  # 0 until an editor does something to it
 
     class Meta:
@@ -48,7 +51,10 @@ class Story(models.Model):
 
 
 class Choice(models.Model):
-    """An editor's word on one remark or item. It is kept by the lasting id, so it outlives any analysis."""
+    """An editor's decision to put one remark or item in a story, or to take it out.
+
+    It is kept by the lasting id, so it outlives any analysis.
+    """
 
     story = models.ForeignKey(Story, models.CASCADE, related_name="choices")
     kind = models.TextField()  # "remark" or "item"
@@ -68,7 +74,7 @@ class Member(models.Model):
     meeting = models.ForeignKey(Meeting, models.DO_NOTHING, related_name="+")
     remark = models.ForeignKey(Remark, models.DO_NOTHING, null=True, related_name="+")
     item = models.ForeignKey(Item, models.DO_NOTHING, null=True, related_name="+")
-    terms = models.JSONField(default=list)  # those of the story's that it has
+    terms = models.JSONField(default=list)  # the story's terms that it has
 
 
 class Proposed(models.Model):

@@ -1,4 +1,4 @@
-"""Stores a town's proposed stories. It reads thousands of remarks, so the site leaves it to a job."""
+"""Store a town's proposed stories. This reads thousands of remarks, so the site leaves it to a job."""
 
 from collections import defaultdict
 

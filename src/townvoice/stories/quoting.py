@@ -20,10 +20,13 @@ def quoted_in(story: Story, episode: Episode, most: int | None = None) -> list[R
 
 
 def _as_quoted(remark: Remark, story: Story, is_on_its_item: bool) -> Remark:
-    """A side taken on some other item would be read as a side in this story, so it is left out."""
+    """Set a remark's gist and side for quoting in a story.
+
+    A side taken on some other item is left out, since it would be read as a side in this story.
+    """
     if not is_on_its_item:
         remark.stance, remark.stance_evidence = "none", None
-    if not is_on_its_item or not quotes.stand(remark):
+    if not is_on_its_item or not quotes.side_quote(remark):
         has_term = remark.gist and passage_with(story.heard_terms, remark.gist)
         remark.gist = remark.gist if has_term else passage_with(story.heard_terms, remark.text) or remark.gist
     return remark

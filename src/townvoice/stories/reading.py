@@ -1,4 +1,4 @@
-"""Lists and shows stories. Whatever comes from here holds only published words."""
+"""List and show stories. Whatever comes from here holds only published words."""
 
 import datetime
 from collections import Counter
@@ -16,6 +16,8 @@ from townvoice.web.matters import DECIDED
 
 @dataclass(frozen=True, slots=True)
 class Summary:
+    """A story with its counts, its first and last days, and its latest decision."""
+
     story: Story
     remarks: int = 0
     people: int = 0

@@ -1,3 +1,5 @@
+"""The addresses of the stories' pages, public and on the Desk."""
+
 from django.urls import path
 
 from townvoice.stories.views import desk, pages

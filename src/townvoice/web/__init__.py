@@ -1,1 +1,1 @@
-"""The site: its settings, its look and the pages that anyone may read."""
+"""The web site: its settings, its look and the pages that anyone may read."""

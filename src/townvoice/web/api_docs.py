@@ -33,6 +33,7 @@ class PlainDocs(DocsBase):
 
 
 def _type(schema: dict[str, Any]) -> str:
+    """Return an OpenAPI type in a few words, such as "list of string"."""
     if "$ref" in schema:
         return str(schema["$ref"].rpartition("/")[2])
     if "anyOf" in schema:

@@ -41,12 +41,14 @@ class Row(Schema):
 
 
 def path(hit: Hit) -> str:
+    """Return the address of a hit's page: its remark's, or else the meeting's at that place."""
     return reverse("web:remark", args=[hit.remark.id]) if hit.remark else path_in_meeting(hit)
 
 
 def path_in_meeting(hit: Hit) -> str:
     """Return the address of the meeting's page, opened on a sentence that matches."""
-    # A second outlasts corrections, but is too coarse to tell two sentences apart. So the word is named too.
+    # A time outlasts corrections, but whole seconds cannot tell two sentences apart, so the word is named
+    # too.
     place: dict[str, int | str] = (
         {"turn": hit.turn, "at": hit.offset} if hit.start is None else {"t": int(hit.start)}
     )
@@ -56,11 +58,12 @@ def path_in_meeting(hit: Hit) -> str:
 
 
 def headline(hit: Hit) -> str:
+    """Return the words that stand for a hit: its snippet or, with no query, its remark's gist."""
     return wording.headline(hit.remark) if hit.remark and not hit.matches else _with_cuts(hit.snippet)
 
 
 def nameless_headline(hit: Hit) -> str:
-    """The headline for a feed, cut from words in which the public speakers' names are masked."""
+    """Return a hit's headline for a feed, cut from words in which the public speakers' names are masked."""
     if hit.remark and not hit.matches:
         remark = copy.copy(hit.remark)
         remark.text, remark.gist = remark.nameless_text, remark.nameless_gist
@@ -74,7 +77,7 @@ def nameless_headline(hit: Hit) -> str:
 
 
 def marked(hit: Hit) -> SafeString:
-    """The snippet with its matches marked. With no query, a remark's gist says more than its first words."""
+    """Return a hit's snippet as HTML, with its matches marked. With no query, a remark's gist is used."""
     if not hit.matches:
         return escape(headline(hit))
     pieces, done = [], 0
@@ -85,12 +88,13 @@ def marked(hit: Hit) -> SafeString:
 
 
 def _with_cuts(snippet: str) -> str:
+    """Replace the ellipsis at either end of a snippet with the mark for a cut."""
     snippet = CUT + snippet[1:] if snippet.startswith("… ") else snippet
     return snippet[:-1] + CUT if snippet.endswith(" …") else snippet
 
 
 def row(request: HttpRequest, hit: Hit, *, names: bool) -> Row:
-    """Without `names` the public speakers' names are masked, as in every bulk output."""
+    """Return a hit as a row of the CSV and the API. Without `names`, public speakers' names are masked."""
     meeting, remark = hit.meeting, hit.remark
     return Row.model_construct(
         id=remark.id if remark else None,

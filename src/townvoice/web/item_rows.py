@@ -26,6 +26,6 @@ ItemOut: Any = make_dataclass(
 
 
 def row(request: HttpRequest, item: Item, *, names: bool) -> Row:
-    """Without `names` the public speakers' names are masked, as in every bulk output."""
+    """Return an item as the API gives it. Without `names`, public speakers' names are masked."""
     page = reverse("web:item", args=[item.id])
     return item_row(item, names=names) | {"url": wording.full_url(request, page)}

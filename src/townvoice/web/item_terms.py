@@ -1,4 +1,4 @@
-"""What is talked of in each item. A title taken from a chair's words often says less than these terms do."""
+"""Find the terms that each item is about. They often say more than a title taken from a chair's words."""
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
@@ -12,7 +12,7 @@ from townvoice.salience.ranking import clarity, holds
 WITH_A_SUBJECT = ("business", "report")  # types of item
 MOST_TERMS = 4
 LEAST_MENTIONS = 3
-LEAST_SHARE = 0.5  # of a term's mentions in the whole meeting
+LEAST_SHARE = 0.5  # an item's term has at least this share of its mentions there
 CANDIDATES = 25
 FULLER = 0.5  # "mobile home park" replaces "home park" if it has this share of its score
 
@@ -54,8 +54,8 @@ def _terms(salience: Salience, outline: Outline) -> list[list[str]]:
     for position, (*_, type, title) in enumerate(outline):
         here = np.bincount(mentions["term"][item_of == position], minlength=size)
         share = here / everywhere
-        telling = (here >= LEAST_MENTIONS) & (share >= LEAST_SHARE) & (type in WITH_A_SUBJECT)
-        scores = here * share * salience.weights() * telling
+        is_typical = (here >= LEAST_MENTIONS) & (share >= LEAST_SHARE) & (type in WITH_A_SUBJECT)
+        scores = here * share * salience.weights() * is_typical
         candidates = np.flatnonzero(scores > 0)
         best = candidates[np.argsort(-scores[candidates], kind="stable")[:CANDIDATES]].tolist()
         found.append(_distinct({salience.terms[at]: scores[at] for at in best}, title))

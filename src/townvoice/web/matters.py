@@ -15,7 +15,8 @@ from townvoice.web.item_terms import stored_terms
 DECIDED = ("approved", "denied", "postponed")
 LEAST_DISPUTE = 2  # two people against, one on each side, or one member outvoted
 CROWD = 5  # people: an item that so many spoke on is news, whatever their sides
-DECISION_WORTH = 2  # speakers, in ordering a meeting's news; a setback counts twice
+# A decision counts as this many speakers in ordering the news, and a denial or delay as twice that.
+DECISION_WORTH = 2
 FADING = 0.9  # what is left of a dispute's claim on a page after each later meeting
 
 
@@ -57,7 +58,7 @@ class Matter:
         return attention, named, sum(part.last_word - part.first_word for part in self.parts)
 
 
-Lead = tuple[Matter, list[Remark]]  # with remarks to quote from either side
+Lead = tuple[Matter, list[Remark]]  # a matter, with remarks to quote from either side
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,4 +1,4 @@
-"""What every reply carries."""
+"""Add security headers to every reply, and compress text."""
 
 from collections.abc import Callable
 
@@ -31,6 +31,8 @@ HEADERS = {
 
 
 def safe_headers(get_response: Handler) -> Handler:
+    """Middleware that adds the `HEADERS` to every reply, and keeps an editor's pages out of all caches."""
+
     def respond(request: HttpRequest) -> HttpResponseBase:
         response = get_response(request)
         for name, value in HEADERS.items():
@@ -43,7 +45,7 @@ def safe_headers(get_response: Handler) -> Handler:
 
 
 class CompressText(GZipMiddleware):
-    """Not recordings, which are read by range, and not for this machine, where it only costs time."""
+    """Compresses replies, except recordings, which are read by range, and replies to this same machine."""
 
     def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
         if "Accept-Ranges" in response or request.META.get("REMOTE_ADDR") in ("127.0.0.1", "::1"):

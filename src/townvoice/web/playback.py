@@ -13,6 +13,8 @@ PLACEHOLDER = 987654321  # a second that no address holds by chance
 
 @dataclass(frozen=True, slots=True)
 class Playback:
+    """What a page needs to play a meeting's recording from one moment, or to link to it."""
+
     start: float | None
     element: str = ""  # "audio" or "video", where the browser can play it in the page
     source: str = ""
@@ -27,6 +29,7 @@ class Playback:
 
 
 def playback(meeting: Meeting, start: float | None, end: float | None = None, *, editor: bool) -> Playback:
+    """Return how a page should offer a meeting's recording from `start`. Only an editor gets a local file."""
     url = meeting.play_url or meeting.page_url
     player = sources.player(url)
     element, source = (player.kind, url.partition("#")[0]) if player.kind in ("audio", "video") else ("", "")

@@ -17,13 +17,13 @@ def took_a_side(remark: Remark) -> bool:
     return remark.item_id is not None and remark.stance in SIDES_TAKEN
 
 
-def stand(remark: Remark) -> str:
-    """Return the words that put the speaker on their side, or else their gist. Empty if there are neither."""
+def side_quote(remark: Remark) -> str:
+    """Return the words that show a speaker's side, or else their gist, or "" if the remark has neither."""
     words = remark.stance_evidence or remark.gist
     return quoted_from(remark, words) if words else ""
 
 
-def stand_verified(remark: Remark) -> bool:
+def side_quote_verified(remark: Remark) -> bool:
     """Whether an editor has checked the speaker's words, and their side if they took one."""
     return remark.verified and (remark.stance_verified or not took_a_side(remark))
 
@@ -39,11 +39,16 @@ def voices(remarks: Sequence[Remark], count: int = 2) -> list[Remark]:
 
     Once each side is heard, a whole sentence goes before a piece of one.
     """
-    words = {remark: quoted for remark in remarks if (quoted := stand(remark))}
+    words = {remark: quoted for remark in remarks if (quoted := side_quote(remark))}
 
     def fitness(remark: Remark) -> tuple[bool, bool, bool, int]:
         length = len(words[remark].split())
-        return stand_verified(remark), CUT not in words[remark], bool(remark.name), -abs(length - BEST_LENGTH)
+        return (
+            side_quote_verified(remark),
+            CUT not in words[remark],
+            bool(remark.name),
+            -abs(length - BEST_LENGTH),
+        )
 
     quotable = sorted(words, key=fitness)
     by_side = {remark.stance: remark for remark in quotable if took_a_side(remark)}

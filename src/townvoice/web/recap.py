@@ -13,7 +13,7 @@ from townvoice.web.salience_chart import Stretch
 from townvoice.web.transcript import Layout, Moment
 from townvoice.web.wording import SIDES
 
-BRIEF = 60  # words
+BRIEF = 60  # an item with fewer words than this is minor, unless something happened in it
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,14 +96,16 @@ def recap_of(layout: Layout) -> Recap:
 
 
 def sample(speeches: Sequence[Speech]) -> list[Speech]:
-    """Choose the few that are shown until a reader asks for all."""
+    """Return the few speeches that are shown until a reader asks for all."""
     by_remark = {speech.remark: speech for speech in speeches}
     return [by_remark[remark] for remark in voices(list(by_remark))]
 
 
 def _main_topics(remarks: Iterable[Remark]) -> list[tuple[str, int]]:
     counts = Counter(remark.topic for remark in remarks if remark.topic)
-    return sorted(counts.items(), key=lambda counted: (counted[0] == OTHER, -counted[1]))
+    return [
+        (topic, counts[topic]) for topic in sorted(counts, key=lambda name: (name == OTHER, -counts[name]))
+    ]
 
 
 def _speech(remark: Remark, layout: Layout) -> Speech:
@@ -112,5 +114,6 @@ def _speech(remark: Remark, layout: Layout) -> Speech:
 
 
 def _evidence(claim: Item | Remark, seconds: float | None, layout: Layout) -> Moment | None:
+    """Return the moment of the words that announce an item's result or show a remark's side, if any."""
     span = layout.view.evidence_span(claim)
     return layout.moment(layout.sentence_of_turn(span.turn, span.start), seconds) if span else None

@@ -1,4 +1,4 @@
-"""Lets only an editor send a large request. Waitress stores a whole body before Django sees who sent it."""
+"""Let only an editor send a large request. Waitress stores a whole body before Django sees who sent it."""
 
 from copy import copy
 from importlib import import_module

@@ -14,6 +14,9 @@ from townvoice.web.trends import TownState
 
 
 def find_rises(town: TownState) -> list[Finding]:
+    """Return the topics and phrases that have risen lately in a town, leaving out phrases that repeat a
+    topic.
+    """
     dated = queries.meetings(Filters(town=town.slug)).filter(remark_count__gt=0).exclude(date=None)
     if not (latest := dated.values_list("date", flat=True).first()):
         return []
@@ -40,7 +43,10 @@ def search_for(finding: Finding) -> dict[str, str]:
 
 
 def _as_searched(finding: Finding, records: Sequence[Record]) -> Finding:
-    """A search knows more forms of a word than finding phrases does, and the reader will count its hits."""
+    """Count a rising phrase again by searching for it, so that the count matches what its link lists.
+
+    A search knows more forms of a word than the phrase finder does.
+    """
     asked = search_for(finding)
     hits = search_all(asked["q"], Filters(town=asked["town"], body=asked["body"]), scope="remarks")
     texts = {hit.text for hit in hits}

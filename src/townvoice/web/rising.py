@@ -13,6 +13,7 @@ from typing import Any
 from django.conf import settings
 from filelock import FileLock, Timeout
 
+from townvoice.drafts import write_whole
 from townvoice.library import current_library, jobs
 from townvoice.topics import Finding
 from townvoice.web.rises import find_rises
@@ -29,6 +30,7 @@ class Rising:
 
 
 def rising(towns: Sequence[TownState]) -> Rising:
+    """Return the stored findings for these towns, and queue a job if any of them has changed since."""
     stored = _stored()
     findings, pending = [], False
     for town in towns:
@@ -47,15 +49,14 @@ def rising(towns: Sequence[TownState]) -> Rising:
 def refresh() -> None:
     """Look again at each town that has changed, saving as it goes."""
     file = _file()
-    # If another is at it, the next page to find a town out of date asks again.
+    # If another process is already refreshing, the next page to find a town out of date will ask again.
     with suppress(Timeout), FileLock(file.with_suffix(".lock"), blocking=False):
         stored, towns = _stored(), town_states()
         stored = {town.slug: stored[town.slug] for town in towns if town.slug in stored}
         for town in towns:
             if stored.get(town.slug, {}).get("stamp") != town.stamp:
                 stored[town.slug] = {"stamp": town.stamp, "findings": list(map(asdict, find_rises(town)))}
-                file.with_suffix(".part").write_text(json.dumps(stored, default=str), encoding="utf-8")
-                file.with_suffix(".part").replace(file)
+                write_whole(file, json.dumps(stored, default=str).encode())
 
 
 def _file() -> Path:

@@ -1,4 +1,4 @@
-"""The salience chart's geometry. Across is the sentence, as in the slider; places are percentages."""
+"""Lay out the salience chart. It runs across by sentence, as the slider does, and places are percentages."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -30,6 +30,8 @@ class Stretch:
 
 @dataclass(frozen=True, slots=True)
 class Band:
+    """A stretch drawn along the chart, with its left edge and width in percent."""
+
     stretch: Stretch
     left: float
     width: float
@@ -42,9 +44,11 @@ class Band:
 
 @dataclass(frozen=True, slots=True)
 class Lane:
+    """One term's curve in the chart."""
+
     term: str
     path: str  # in a box 1000 wide and 100 high; empty if the term is never said
-    counted: bool  # it is no noun and so has no salience: the path shows where it is said
+    counted: bool  # True if the term is no noun and has no salience, so the path only shows where it is said
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,6 +68,10 @@ def draw(
     chapters: Sequence[Stretch],
     mentions: Callable[[str], list[bool]],
 ) -> Chart:
+    """Lay out the chart of some terms over a window of sentences, with its periods, items and time ticks.
+
+    `mentions` tells which sentences hold a term that has no salience.
+    """
     curves = salience.typed_curves(terms) if terms else ()
     lanes = [
         Lane(
@@ -83,10 +91,12 @@ def draw(
 
 
 def _place(sentence: float, window: Stretch) -> float:
+    """Return how far across the window a sentence is, in percent."""
     return round(100 * (sentence - window.first) / max(window.last - window.first, 1), 2)
 
 
 def _path(curve: NDArray[np.float32], window: Stretch) -> str:
+    """Return the SVG path of a smoothed curve within the window, or "" if the curve is all zero."""
     if not curve.any():
         return ""
     width = window.last - window.first
@@ -110,7 +120,7 @@ def _bands(stretches: Sequence[Stretch], window: Stretch) -> Iterator[Band]:
 
 
 def _ticks(salience: Salience, window: Stretch) -> list[tuple[int, str]]:
-    """Round times, each at the sentence then being spoken; or sentence numbers, where there is no clock."""
+    """Return the sentence and label of each tick: round times, or sentence numbers if there is no clock."""
     begins, ends = map(seconds, salience.sentence_table["start_time"][[window.first, window.last]].tolist())
     width = window.last - window.first
     if begins is None or ends is None:
@@ -122,7 +132,7 @@ def _ticks(salience: Salience, window: Stretch) -> list[tuple[int, str]]:
         ticks = [(salience.sentence_at(time), timestamp(time)) for time in times]
     # A recess holds no sentences, so its ticks would pile up.
     return [
-        tick
-        for tick, (following, _) in pairwise([*ticks, (window.last + width // 25, "")])
-        if following - tick[0] > width / 14 and tick[0] - window.first > width / 40
+        (at, label)
+        for (at, label), (following, _) in pairwise([*ticks, (window.last + width // 25, "")])
+        if following - at > width / 14 and at - window.first > width / 40
     ]

@@ -80,7 +80,10 @@ class SearchForm(forms.Form):
         ]
 
     def offer_choices(self) -> None:
-        """Only a page needs them. What was asked for stays selected, however it was typed."""
+        """Fill in the lists of towns, bodies and topics.
+
+        What was asked for stays selected, however it was typed.
+        """
         bodies = Meeting.objects.order_by("body").values_list("body", flat=True).distinct()
         offered = {
             "town": ("All towns", dict(Town.objects.values_list("slug", "name"))),

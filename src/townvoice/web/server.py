@@ -52,7 +52,10 @@ class Site:
 def open_site(
     host: str = "127.0.0.1", port: int = 8000, *, url: str | None = None, proxy: str = "127.0.0.1"
 ) -> Site:
-    """`url` is the address that visitors type. An https one means that a TLS proxy at `proxy` is in front."""
+    """Start listening for the open library's site, and return it ready to `run`.
+
+    `url` is the address that visitors type. An https one means that a TLS proxy at `proxy` is in front.
+    """
     public = _public_origin(url) if url else None
     listener = _listen(host, port)
     own_name = "127.0.0.1" if host in EVERY_INTERFACE else _bracketed(host)
@@ -84,7 +87,7 @@ def open_site(
 
 
 def _warm_up() -> None:
-    """Do now what the first visitor would wait for: imports, templates, counts and the related index."""
+    """Do now what the first visitor would otherwise wait for: imports, templates, counts and the index."""
     from townvoice.web.views.overview import home
 
     for module in (settings.ROOT_URLCONF, "scipy.sparse"):

@@ -1,4 +1,4 @@
-"""Time cut into the columns of a chart, and a search's hits counted in them."""
+"""Cut time into the columns of a chart, and count a search's hits in them."""
 
 import calendar
 import datetime
@@ -21,6 +21,7 @@ class Period:
 
     @classmethod
     def holding(cls, day: datetime.date, months: int) -> "Period":
+        """Return the period of that many months in which a day falls."""
         return cls(day.replace(month=day.month - (day.month - 1) % months, day=1), months)
 
     @property

@@ -1,4 +1,4 @@
-"""The topic vector's geometry: the salience of the terms in focus as a point in space, and its path."""
+"""Lay out the topic vector: the salience of the terms in focus as a point in space, and its path."""
 
 from dataclasses import dataclass
 
@@ -26,7 +26,7 @@ class TopicVector:
 
 
 def topic_vector(salience: Salience, sentence: int) -> TopicVector | None:
-    """Draw the turn of the talk at a sentence. There is none where nothing but procedure is said."""
+    """Return the topic vector at a sentence, or None where nothing but procedure is said."""
     found = focus(salience, sentence)
     if not found.curves:
         return None

@@ -2,15 +2,14 @@
 
 import re
 from bisect import bisect_left
+from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from html import escape
-from pathlib import Path
 
 from django.urls import reverse
 
 from townvoice.clock import timestamp
-from townvoice.library import current_library
 from townvoice.library.models import Meeting
 from townvoice.library.published import Sentence, View
 from townvoice.salience.result import seconds
@@ -38,7 +37,11 @@ class Moment:
 
 
 class Layout:
-    """Reads the salience's table of sentences: an object for each would double a long meeting's time."""
+    """One revision of a meeting, laid out by sentence for its pages.
+
+    It reads the salience's table of sentences directly, since making an object for each would double the time
+    for a long meeting.
+    """
 
     def __init__(self, meeting: Meeting) -> None:
         self.view = View(meeting)
@@ -101,7 +104,7 @@ class Layout:
         ]
 
     def mentions(self, typed: str) -> list[bool]:
-        """Which published sentences hold a word that starts so, whatever the apostrophes and hyphens."""
+        """Return for each sentence whether it has a word that starts with `typed`, ignoring hyphens."""
         words = r"[\s-]+".join(map(re.escape, re.split(r"[\s-]+", plain(typed))))
         pattern = re.compile(rf"(?<![a-z0-9\[]){words}")
         # A search of whole turns is far quicker, and most have no such word.
@@ -139,10 +142,10 @@ class Layout:
 
 
 def layout_of(meeting: Meeting) -> Layout:
-    """Remembered until the meeting's next revision."""
-    return _remembered(current_library().folder, meeting, meeting.revision, meeting.added_at)
+    """Return a meeting's layout, which is cached until the meeting changes."""
+    return _cached_layout(meeting, meeting.cache_key)
 
 
 @lru_cache(maxsize=24)
-def _remembered(_library: Path, meeting: Meeting, *_version: object) -> Layout:
+def _cached_layout(meeting: Meeting, _cache_key: Hashable) -> Layout:
     return Layout(meeting)

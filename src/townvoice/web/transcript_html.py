@@ -1,4 +1,4 @@
-"""A transcript's turns as HTML. Joined by hand, as a template takes ten times as long over a long meeting."""
+"""Write a transcript's turns as HTML. A template would take ten times as long over a long meeting."""
 
 import math
 from bisect import bisect_right
@@ -18,7 +18,7 @@ Row = tuple[int, int, int, float]  # a sentence's turn, its first and last chara
 
 
 def turn_blocks(view: View, cuts: Sequence[int]) -> Iterator[tuple[int, str]]:
-    """Yield each turn's first sentence and its HTML. A turn is parted at each of `cuts`, sentence numbers."""
+    """Yield each turn's first sentence and its HTML. A turn is split at each sentence number in `cuts`."""
     remarks = {remark.turns[0]: remark for remark in view.remarks}
     rows: list[Row] = view.salience.sentence_table[["turn", "first", "end", "start_time"]].tolist()
     page = reverse("web:meeting", args=[view.meeting.key])
@@ -37,6 +37,7 @@ def turn_blocks(view: View, cuts: Sequence[int]) -> Iterator[tuple[int, str]]:
 
 
 def _who(turn: Turn, opened: Remark | None) -> str:
+    """Return the HTML that names a turn's speaker. `opened` is the remark that the turn begins, if any."""
     if opened:
         name = escape(opened.name or "Member of the public")
         return f'<a href="{reverse("web:remark", args=[opened.id])}">{name}</a>'

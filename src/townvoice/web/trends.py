@@ -23,6 +23,8 @@ FEWEST_FOR_A_SHARE = 10  # remarks in a period
 
 @dataclass(frozen=True, slots=True)
 class TownState:
+    """A town's counts of meetings and remarks, with a stamp that tells whether they have changed."""
+
     slug: str
     name: str
     meetings: int
@@ -40,6 +42,8 @@ class TownShares:
 
 @dataclass(frozen=True, slots=True)
 class Column:
+    """One period of a topic's trend: its remarks, and the total on all topics."""
+
     period: Period
     remarks: int
     total: int
@@ -61,13 +65,13 @@ class Column:
 @dataclass(frozen=True, slots=True)
 class Trend:
     topic: str
-    remarks: int  # those of the columns, and the undated
+    remarks: int  # all its remarks, dated or not
     undated: int
     columns: list[Column]
 
 
 def town_states(only: Town | None = None) -> list[TownState]:
-    """The towns that have a transcript, by name."""
+    """Return the state of each town that has an analysed meeting, or of `only` one, in order of name."""
     analysed = queries.meetings().filter(status=Status.ANALYSED).order_by("town__name")
     if only:
         analysed = analysed.filter(town=only)
@@ -81,6 +85,7 @@ def town_states(only: Town | None = None) -> list[TownState]:
 
 
 def town_shares(towns: Iterable[TownState]) -> list[TownShares]:
+    """Return each town's shares of topics, in all and by month, leaving out towns with no remarks."""
     counted = (_counted(current_library().folder, town) for town in towns)
     return [shares for shares in counted if shares.overall]
 

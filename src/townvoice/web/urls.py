@@ -1,3 +1,5 @@
+"""The addresses of the site's pages."""
+
 from django.urls import include, path
 from django.views.generic import RedirectView, TemplateView
 

@@ -13,6 +13,7 @@ from townvoice.clock import timestamp
 from townvoice.library.models import Item, Meeting, Remark, Status
 from townvoice.meeting import CUT
 from townvoice.sentences import ends_sentence
+from townvoice.words import counted
 
 PERIODS = {"comment": "Public comment", "hearing": "Public hearing"}
 SIDES = {
@@ -34,6 +35,7 @@ NUMBERED_VOICE = re.compile(r"(?:speaker|spk)?[_ ]?([0-9]{1,4})", re.I)
 
 
 def heading(meeting: Meeting) -> str:
+    """Return a meeting's body or title, followed by its date."""
     name = meeting.title if meeting.kind == "document" else meeting.body or meeting.title
     if meeting.kind == "meeting" and meeting.date and not meeting.body and " " not in name and name.isascii():
         name = "Meeting"  # the title is only a file's name
@@ -41,13 +43,13 @@ def heading(meeting: Meeting) -> str:
 
 
 def outcome(meeting: Meeting) -> str:
-    """Keeps "nobody spoke" apart from "we missed it"."""
+    """Say how many remarks a meeting has or, if it has none, whether nobody spoke or it was missed."""
     if meeting.status != Status.ANALYSED:
         return MISSING[Status(meeting.status)]
     if meeting.held:
         return "Not published until an editor has checked its new transcript"
     if meeting.remark_count:
-        return f"{meeting.remark_count} public remark{'s' * (meeting.remark_count > 1)}"
+        return counted(meeting.remark_count, "public remark")
     if meeting.withheld_count:
         return "Its public remarks are withheld"
     if not meeting.model:
@@ -64,12 +66,13 @@ def who(remark: Remark) -> str:
 
 
 def speaker_label(speaker: str | None) -> str:
+    """Return a transcript's label for a speaker as pages show it, such as "Speaker 3" for SPEAKER_03."""
     numbered = NUMBERED_VOICE.fullmatch(speaker or "")
     return f"Speaker {int(numbered[1])}" if numbered else speaker or ""
 
 
 def headline(remark: Remark) -> str:
-    """The speaker's own words that best say what they want."""
+    """Return the speaker's own words that best say what they want."""
     return quoted_from(remark, remark.gist)
 
 
@@ -102,6 +105,7 @@ def people_by_side(sides: Tally) -> dict[str, int]:
 
 
 def sides_in_words(sides: Tally) -> str:
+    """Return a tally as words, such as "5 spoke: 3 for, 2 against"."""
     listed = ", ".join(f"{people} {SIDES[side].lower()}" for side, people in people_by_side(sides).items())
     return f"{sides.people} spoke: {listed}"
 
@@ -131,5 +135,5 @@ def citation(remark: Remark, url: str, time: str | None = None) -> str:
 
 
 def full_url(request: HttpRequest, path: str) -> str:
-    """The address to pass on: the public one, even to an editor who came by localhost."""
+    """Return a path's full address on the public site, even for an editor who came by localhost."""
     return settings.SITE_URL + path if settings.SITE_URL else request.build_absolute_uri(path)

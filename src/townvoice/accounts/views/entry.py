@@ -49,6 +49,7 @@ def sign_up(request: HttpRequest) -> HttpResponse:
 
 
 def claim(request: HttpRequest, token: str) -> HttpResponse:
+    """Let whoever opens the one-time owner link make the site's first account."""
     if not links.is_owner_token(token):
         return render(request, "accounts/link_spent.html", status=410)
     form = forms.SignUpForm(request)
@@ -114,7 +115,11 @@ def close(request: HttpRequest) -> HttpResponse:
 
 
 def _authenticated(request: HttpRequest, name: str, password: str) -> User:
-    """A try is counted before it is checked, so that many at once cannot slip by. A right one is refunded."""
+    """Return the account that a name and password open, or refuse them.
+
+    A try counts against the rate limits before it is checked, so that many at once cannot slip by, and a
+    right one is refunded.
+    """
     known, address = people.named(name), limits.visitor(request)
     name = known.username if known else name
     spent = limits.spend(
@@ -133,6 +138,7 @@ def _authenticated(request: HttpRequest, name: str, password: str) -> User:
 
 
 def _enter(request: HttpRequest, user: User, hashed_password: str) -> None:
+    """Set an account's password, and sign in to it."""
     user.password = hashed_password
     user.save(update_fields=["password"])
     auth.login(request, user)

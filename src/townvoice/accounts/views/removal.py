@@ -60,7 +60,7 @@ def close(request: HttpRequest, id: int) -> HttpResponse:
 
 
 def _page_left(request: HttpRequest) -> str:
-    """The page that the link names, as the visitor left it: choosing a sentence changes only its address."""
+    """Return the page that the visitor came from, with the sentence that they had chosen on it."""
     named, left = request.GET.get("page", ""), request.headers.get("Referer", "")
     with suppress(ValueError):
         if named and (parts := urlsplit(left)).path == urlsplit(named).path and parts.query:
@@ -69,7 +69,7 @@ def _page_left(request: HttpRequest) -> str:
 
 
 def _sentence_at(page: str) -> str:
-    """The published words of the sentence that a meeting's address names, whose number may later change."""
+    """Return the published words of the sentence that an address names, since its number may later change."""
     parts = urlsplit(page)
     query = QueryDict(parts.query)
     with suppress(Http404):

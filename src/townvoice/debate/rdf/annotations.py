@@ -1,4 +1,4 @@
-"""What an annotation in a graph says, as plain values. No database here."""
+"""Read the annotations in a graph as plain values. Nothing here uses the database."""
 
 import datetime
 import re
@@ -50,6 +50,7 @@ def annotation_nodes(graph: Graph) -> list[Node]:
 
 
 def read_annotation(graph: Graph, node: Node) -> Annotation:
+    """Return what one annotation in a graph says, or refuse one that cannot be a post."""
     if not isinstance(node, URIRef) or not IRI.fullmatch(node) or node.startswith(BASE):
         raise TownVoiceError("its id is missing or is not a full IRI. Give it one, such as urn:uuid:….")
     targets = list(graph.objects(node, OA.hasTarget))
@@ -85,6 +86,7 @@ def read_annotation(graph: Graph, node: Node) -> Annotation:
 
 
 def _place(graph: Graph, resource: Node) -> Place:
+    """Return the post, meeting or sentence that an annotation's target or body points to."""
     source = min(graph.objects(resource, OA.hasSource), key=str, default=resource)
     selectors = list(graph.objects(resource, OA.hasSelector))
     quoted = max(selectors, key=lambda selector: _text(graph, selector, OA.exact), default=resource)
@@ -113,7 +115,7 @@ def _text(graph: Graph, subject: Node, predicate: URIRef) -> str:
 
 
 def _whole(node: Node) -> str:
-    """An escape can spell half a character, which no database stores."""
+    """Return a node as text, replacing any half character that an escape spelt, which no database stores."""
     return SURROGATE.sub("\ufffd", str(node))
 
 

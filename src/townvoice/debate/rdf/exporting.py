@@ -1,4 +1,4 @@
-"""Posts to annotations. Every quoted word is a published one."""
+"""Export posts as annotations. Every word that they quote is a published one."""
 
 import json
 from collections.abc import Iterable, Iterator
@@ -31,7 +31,10 @@ def export(
     meetings: Iterable[Meeting] | None = None,
     unpublished: bool = False,
 ) -> str:
-    """The debate on those meetings, or on all. `unpublished` adds the posts that are waiting or hidden."""
+    """Return the debate on those meetings, or on all, as text.
+
+    `unpublished` adds waiting and hidden posts.
+    """
     if format not in MEDIA_TYPES:
         raise TownVoiceError(f'"{format}" is not a format of the debate. Choose {" or ".join(MEDIA_TYPES)}.')
     site, reader = site.rstrip("/"), User(pk=0, is_staff=True) if unpublished else threads.VISITOR
@@ -59,7 +62,10 @@ def export(
 
 
 def _annotation(line: Line, site: str) -> Node:
-    """With a context of its own, so that it is valid when taken out of the collection."""
+    """Return a post as an annotation.
+
+    It has its own `@context`, so it is valid outside the collection too.
+    """
     post = line.post
     node: Node = {
         "@context": CONTEXT_URL,
@@ -99,7 +105,7 @@ def _resource(passage: Passage, site: str) -> Node:
 
 
 def _withheld_around(view: View, at: int) -> tuple[int, int]:
-    """The first and last of the sentences that are this one, or are withheld and adjoin it."""
+    """Return the first and last sentence of the run made of this one and any withheld ones beside it."""
     first = last = at
     while first > 0 and is_withheld(view.sentences[first - 1]):
         first -= 1
@@ -109,6 +115,7 @@ def _withheld_around(view: View, at: int) -> tuple[int, int]:
 
 
 def _selectors(passage: Passage) -> Iterator[Node]:
+    """Yield the selectors that identify a passage: its quoted words, its number and its time."""
     view = view_of(passage.meeting)
     if passage.sentence is None:
         yield {"type": "FragmentSelector", "conformsTo": HTML_FRAGMENTS, "value": "transcript"}

@@ -1,4 +1,4 @@
-"""Annotations to posts. One that cannot be placed is reported, and the rest go on."""
+"""Import annotations as posts. One that cannot be placed is reported, and the rest go on."""
 
 import os
 from collections import defaultdict
@@ -25,6 +25,8 @@ STATUSES = [state.value for state in State if state != State.ABSENT]
 
 @dataclass
 class Imported:
+    """What an import did: how many posts were added or already known, and why any were left out."""
+
     added: int = 0
     known: int = 0  # here already, and left as they are
     faults: list[str] = field(default_factory=list)
@@ -79,7 +81,10 @@ def import_graph(graph: Graph, *, publish: bool = False) -> Imported:
 
 
 def _parents_first(annotations: dict[str, Annotation]) -> list[Annotation]:
-    """And meeting by meeting, so that each is opened once. Those in a circle are left out."""
+    """Order annotations so that each follows the one it replies to, leaving out any that reply in a circle.
+
+    Those on one meeting stay together, so that it is opened only once.
+    """
     replies = defaultdict(list)
     for annotation in sorted(annotations.values(), key=lambda annotation: annotation.target.source):
         source = annotation.target.source

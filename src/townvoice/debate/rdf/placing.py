@@ -1,4 +1,4 @@
-"""Finds the meeting and the sentence in this library that an imported annotation points to."""
+"""Find the meeting and the sentence in this library that an imported annotation points to."""
 
 import re
 from contextlib import suppress
@@ -15,6 +15,7 @@ from townvoice.library.published import Sentence, View
 from townvoice.library.store.towns import town_slug
 from townvoice.privacy import MASK
 from townvoice.revision.anchors import Anchor
+from townvoice.revision.masking import is_only_masks
 
 MEETING_URL = re.compile(r"/meetings/([0-9a-z]+)/?(?:[?#]|$)")
 CONTEXT_WORDS = 12
@@ -33,7 +34,7 @@ def passage_for(place: Place) -> Passage:
 
 
 def _meeting(place: Place) -> Meeting:
-    """By the id in its address or else, if it was added from another file here, by its town and date."""
+    """Return the meeting that a place names: by the id in its address, or else by its town and date."""
     held = Meeting.objects.filter(status=Status.ANALYSED).select_related("town")
     found = list(held.filter(key=_meeting_key(place)))
     with suppress(ValueError):
@@ -54,13 +55,16 @@ def _meeting_key(place: Place) -> str:
 
 
 def _sentence(view: View, place: Place) -> Sentence | None:
-    """The words decide. The time and the number only tell repeats apart, unless they are all there is."""
+    """Return the sentence that a place quotes.
+
+    Its time and number only tell repeats apart, unless it has no quotation.
+    """
     if not view.sentences:
         return None
     near = _nearest(view, place)
     if not place.quote.strip():
         return view.sentences[near] if near is not None and near < len(view.sentences) else None
-    if MASK in place.quote and not any(map(str.isalnum, place.quote.replace(MASK, ""))):
+    if is_only_masks(place.quote):
         return _withheld_sentence(view, place, near)
     exact = sentence_saying(view, place.quote, near) if near is not None else None
     if exact and exact.number == near:
@@ -71,7 +75,10 @@ def _sentence(view: View, place: Place) -> Sentence | None:
 
 
 def _nearest(view: View, place: Place) -> int | None:
-    """A correction renumbers sentences but leaves their times, so a sentence at the very time comes first."""
+    """Return the number of the sentence nearest to a place.
+
+    Its time counts first, since corrections renumber sentences but leave their times.
+    """
     if place.seconds is None or view.sentences[0].start is None:
         return place.sentence
     if same_time := [each.number for each in view.sentences if _begins_at(each, place)]:
@@ -86,7 +93,10 @@ def _begins_at(sentence: Sentence, place: Place) -> bool:
 
 
 def _withheld_sentence(view: View, place: Place, near: int | None) -> Sentence | None:
-    """A quote that is only a mask would fit any withheld sentence, so its time or its neighbours place it."""
+    """Return the withheld sentence that a place points to.
+
+    A mask alone would fit any of them, so its time or its neighbours decide.
+    """
     guess = view.sentences[min(near or 0, len(view.sentences) - 1)]
     is_same_file = _meeting_key(place) == view.meeting.key
     if is_same_file and _begins_at(guess, place):
@@ -109,6 +119,6 @@ def _withheld_sentence(view: View, place: Place, near: int | None) -> Sentence |
 
 
 def _past_masks(words: list[str]) -> tuple[int, list[str]]:
-    """How many of the words are withheld sentences, from the first on, and the published ones that follow."""
+    """Return how many masks the words begin with, and the published words that follow those."""
     masks = len(list(takewhile(MASK.__eq__, words)))
     return masks, words[masks : masks + CONTEXT_WORDS]

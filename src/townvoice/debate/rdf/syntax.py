@@ -1,4 +1,4 @@
-"""Text to graph, without the network: the terms of the Web Annotation context that we use are kept here."""
+"""Parse Turtle and JSON-LD without the network. The terms of the Web Annotation context are kept here."""
 
 import json
 import logging
@@ -83,7 +83,7 @@ def parse(text: str, format: str) -> Graph:
 
 
 def graph_of(document: Any) -> Graph:
-    """The triples of a JSON-LD document, from all its graphs."""
+    """Return the triples of a JSON-LD document, from all its graphs."""
     graph, parsed = Graph(bind_namespaces="none"), Dataset()
     with warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # rdflib's, about itself
         parsed.parse(data=json.dumps(_offline(document, inherited=False)), format="json-ld", publicID=BASE)
@@ -94,7 +94,7 @@ def graph_of(document: Any) -> Graph:
 
 
 def _offline(node: Any, *, inherited: bool) -> Any:
-    """The document with nothing left in it that a JSON-LD processor would fetch."""
+    """Return a JSON-LD document with nothing left in it that a processor would fetch."""
     if isinstance(node, list):
         return [_offline(item, inherited=inherited) for item in node]
     if not isinstance(node, dict):

@@ -31,7 +31,7 @@ def sentence_panel(context: Context, meeting: Meeting, sentence: Sentence) -> di
 
 @register.inclusion_tag("debate/parts/on_item.html", takes_context=True)
 def posts_within(context: Context, meeting: Meeting, stretches: Sequence[Stretch]) -> dict[str, Any]:
-    """The threads on an item's own words, and on remarks about it that were made elsewhere in the meeting."""
+    """List the threads on an item's own words, and on remarks about it made elsewhere in the meeting."""
     reader = context["request"].user
     refresh_meeting(meeting)
     openers = threads.openers(reader).filter(meeting=meeting).order_by("about__sentence", "made_at")
@@ -43,7 +43,10 @@ def posts_within(context: Context, meeting: Meeting, stretches: Sequence[Stretch
 
 @register.inclusion_tag("debate/parts/fields.html")
 def post_fields(form: Any, wants: str = "", *, answering: bool = False) -> dict[str, Any]:
-    """Nothing is chosen beforehand, so that a post is not counted as an answer by default."""
+    """Draw a post's fields.
+
+    No relation is chosen beforehand, so that no post counts as an answer by default.
+    """
     sent = (form.data or form.initial) if form else {}
     groups = {"It gives": STATEMENTS} if answering else {"Ask": QUESTIONS, "Say": STATEMENTS}
     return {
@@ -59,6 +62,7 @@ def post_fields(form: Any, wants: str = "", *, answering: bool = False) -> dict[
 
 @register.simple_tag
 def debated_sentences(meeting: Meeting) -> str:
+    """Return the numbers of a meeting's sentences that have a thread, with spaces between them."""
     refresh_meeting(meeting)
     numbers = threads.openers(threads.VISITOR).filter(meeting=meeting).exclude(about__sentence=None)
     return " ".join(map(str, numbers.order_by().values_list("about__sentence", flat=True).distinct()))

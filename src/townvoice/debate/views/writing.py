@@ -27,6 +27,7 @@ MOST_QUESTIONS = 10
 
 @keeps_drafts
 def sentence(request: HttpRequest, key: str) -> HttpResponse:
+    """Show a sentence with its threads, or take a new post on it."""
     view, form = find_layout(key).view, SentenceForm(request, initial=take(request))
     if form.is_valid():
         with refusals(request, form):
@@ -44,6 +45,7 @@ def sentence(request: HttpRequest, key: str) -> HttpResponse:
 
 
 def sentence_context(request: HttpRequest, meeting: Meeting, sentence: Sentence) -> dict[str, Any]:
+    """Return the template context for a sentence's threads, and for the questions that it answers."""
     refresh_meeting(meeting)
     here = threads.openers(request.user).filter(meeting=meeting, about__sentence=sentence.number)
     cited = threads.posts().filter(
@@ -63,6 +65,7 @@ def sentence_context(request: HttpRequest, meeting: Meeting, sentence: Sentence)
 
 @keeps_drafts
 def post(request: HttpRequest, id: int) -> HttpResponse:
+    """Show a post in its thread, or take a reply to it."""
     found, form = get_object_or_404(threads.posts(), pk=id), PostForm(request, initial=take(request))
     thread = next(iter(threads.threads([found.thread or found], request.user)), [])
     if not (line := next((line for line in thread if line.post == found), None)):
@@ -163,6 +166,7 @@ def _sent(request: HttpRequest, written: Post) -> HttpResponse:
 
 
 def _asked_sentence(request: HttpRequest, view: View) -> Sentence:
+    """Return the sentence that the request names. For a form, its quoted words outrank its number."""
     number = position(request.POST if "s" in request.POST else request.GET, layout_of(view.meeting))
     moved = sentence_saying(view, request.POST["quote"], number) if "quote" in request.POST else None
     return moved or view.sentences[number]

@@ -1,4 +1,4 @@
-"""`{% load editing %}`."""
+"""Template tags for the Desk's pages: `{% load editing %}`."""
 
 import json
 from typing import NamedTuple
@@ -23,6 +23,7 @@ class Tab(NamedTuple):
 
 @register.simple_tag
 def desk_tabs(request: HttpRequest) -> list[Tab]:
+    """Return the Desk's tabs for this editor, each with how many things are waiting there."""
     tabs = {
         "editing:review": ("Review", 0),
         "editing:add": ("Add a meeting", 0),
@@ -53,7 +54,7 @@ def last_words(text: str, count: int) -> str:
 
 @register.filter
 def fix_value(fix: Correction) -> str:
-    """What a fix set, as the log shows it."""
+    """Return what a fix set, as the log shows it."""
     if fix.action == Action.SIDE:
         return "about no item" if len(fix.address["passages"]) < 2 else fix.value or "its item"
     if fix.action != Action.ITEM:

@@ -32,6 +32,7 @@ def turn_url(meeting: Meeting, turn: int) -> str:
 
 @editors_only
 def review(request: HttpRequest) -> HttpResponse:
+    """List the unverified remarks, the least confident first."""
     town = request.GET.get("town")
     meetings = Meeting.objects.filter(town__slug=town) if town else Meeting.objects.all()
     there = {"meeting__town__slug": town} if town else {}
@@ -45,6 +46,7 @@ def review(request: HttpRequest) -> HttpResponse:
 
 @editors_only
 def meeting(request: HttpRequest, key: str) -> HttpResponse:
+    """Show one turn of a meeting for correcting, or make the fix that its form sent."""
     form = FixForm(request)
     if form.is_valid():
         with refusals(request, form):
@@ -53,7 +55,7 @@ def meeting(request: HttpRequest, key: str) -> HttpResponse:
     at = _position(request.POST or request.GET, view)
     if "X-Fragment" in request.headers:
         return render(request, "editing/parts/reasons.html", {"reasons": bench.reasons(view.meeting, at)})
-    return render(request, "editing/meeting.html", _around(request, view, at) | {"form": form})
+    return render(request, "editing/meeting.html", _turn_context(request, view, at) | {"form": form})
 
 
 @editors_only
@@ -66,6 +68,7 @@ def log(request: HttpRequest, key: str) -> HttpResponse:
 @editors_only
 @require_POST
 def undo(request: HttpRequest, id: int) -> HttpResponse:
+    """Undo a fix, or redo it."""
     correction, again = get_object_or_404(Correction, pk=id), "redo" in request.POST
     with refusals(request):
         before = bench.appearance(correction.meeting)
@@ -88,6 +91,7 @@ def check(request: HttpRequest, key: str) -> HttpResponse:
 
 
 def _fix(request: HttpRequest, meeting: Meeting, sent: dict[str, Any]) -> HttpResponse:
+    """Make the fix that a form sent, and go on to the turn that the editor should see next."""
     name, _, carried = sent.pop("fix").partition(":")
     meeting.revision = sent.pop("revision")
     sent |= {"item" if name == "item start" else "value": carried} if carried else {}
@@ -96,13 +100,18 @@ def _fix(request: HttpRequest, meeting: Meeting, sent: dict[str, Any]) -> HttpRe
         view = find_layout(meeting.key).view
         if (turn := bench.turn_as_seen(view, seen, sent["turn"])) is not None:
             meeting.revision, sent["turn"] = view.meeting.revision, turn
-    messages.success(request, fixes.apply(name, fixes.Asked(meeting, request.user.get_username(), **sent)))
+    messages.success(
+        request, fixes.apply(name, fixes.FixRequest(meeting, request.user.get_username(), **sent))
+    )
     following = corrections.to_review(meeting).first() if name == "verify" else None
     return redirect(turn_url(meeting, following.turns[0] if following else sent["turn"]))
 
 
 def _position(query: QueryDict, view: View) -> int:
-    """Named by turn, by its number as shown, by sentence or by a fix; else the least confident remark."""
+    """Return the turn that an address names, by position, number, sentence or fix.
+
+    If it names none, return the first turn of the least confident remark.
+    """
     given = {
         name: int(typed) for name in query if (typed := str(query[name])).isdecimal() and len(typed) < 10
     }
@@ -117,7 +126,8 @@ def _position(query: QueryDict, view: View) -> int:
     return doubted.turns[0] if doubted else 0
 
 
-def _around(request: HttpRequest, view: View, at: int) -> dict[str, Any]:
+def _turn_context(request: HttpRequest, view: View, at: int) -> dict[str, Any]:
+    """Return the template context for correcting the turn at a position."""
     meeting, turn = Meeting.objects.select_related("town").get(pk=view.meeting.pk), view.turns[at]
     remark, waiting = bench.remark_at(meeting, at), list(corrections.to_review(meeting))
     previous_remark, next_remark = bench.neighbours_in_review(waiting, remark)

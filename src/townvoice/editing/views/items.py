@@ -25,6 +25,7 @@ def item_url(meeting: Meeting, id: str) -> str:
 
 @editors_only
 def items(request: HttpRequest, key: str) -> HttpResponse:
+    """Show one item of a meeting for correcting, or do what its form asks."""
     view = find_layout(key).view
     if not view.chapters:
         messages.error(request, "This meeting has no items to correct: it is held, or is not in English.")
@@ -36,7 +37,7 @@ def items(request: HttpRequest, key: str) -> HttpResponse:
             if chapter.item.id != request.GET.get("item"):
                 raise TownVoiceError("That item has changed since you opened it. Check it, and try again.")
             return act(request, chapter.item, form)
-    return render(request, "editing/items.html", _around(request, view, chapter) | {"form": form})
+    return render(request, "editing/items.html", _item_context(request, view, chapter) | {"form": form})
 
 
 @editors_only
@@ -112,7 +113,8 @@ def _chapter(view: View, id: str) -> Chapter:
     return next((each for each in view.chapters if each.item == asked), waiting)
 
 
-def _around(request: HttpRequest, view: View, chapter: Chapter) -> dict[str, Any]:
+def _item_context(request: HttpRequest, view: View, chapter: Chapter) -> dict[str, Any]:
+    """Return the template context for correcting one item."""
     item, log = chapter.item, view.meeting.corrections.order_by("-id")
     turn, result = view.turns[item.first_turn], view.evidence_span(item)
     return {

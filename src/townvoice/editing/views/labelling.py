@@ -32,6 +32,7 @@ ROLES = (("public", "Public", "p"), ("official", "Official", "f"), ("other", "Ot
 
 @editors_only
 def label(request: HttpRequest, key: str) -> HttpResponse:
+    """Show one page of an editor's own labelling sheet, or save it."""
     view, author = find_layout(key).view, request.user.get_username()
     meeting = view.meeting
     if not meeting.model:
@@ -64,6 +65,7 @@ def label(request: HttpRequest, key: str) -> HttpResponse:
 
 @editors_only
 def comparison(request: HttpRequest, key: str) -> HttpResponse:
+    """Show how far the editors agree on a meeting and, to those who have finished it, where they differ."""
     view = find_layout(key).view
     meeting = view.meeting
     authors = list(
@@ -115,6 +117,6 @@ def _rows(page: Page[Turn], marks: list[str], roles: list[str]) -> dict[str, Any
 
 
 def _as_counted(labels: labelling.Labels, turn: int) -> tuple[str, str]:
-    """A role counts only inside a period."""
+    """Return a turn's section and role as agreement counts them. A role counts only inside a period."""
     section = labels["section"][turn]
     return section, "" if section == "other" else labels["role"][turn]

@@ -1,4 +1,4 @@
-"""A meeting as a whole: its details, making a document a meeting, and removing it."""
+"""The pages that change a meeting's details, make a document into a meeting, and remove a meeting."""
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
@@ -6,10 +6,10 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from townvoice.accounts.access import editors_only, refusals
-from townvoice.editing.fixes import counted
 from townvoice.editing.forms import DetailsForm
 from townvoice.library import upkeep
 from townvoice.library.models import Meeting, Town
+from townvoice.words import counted
 
 
 @editors_only

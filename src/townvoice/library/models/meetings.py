@@ -1,6 +1,7 @@
 """Towns, the sources that are followed, and their meetings and documents."""
 
 import datetime
+from collections.abc import Hashable
 from pathlib import Path
 
 from django.db import models
@@ -116,6 +117,11 @@ class Meeting(models.Model):
         """
         file = current_library().folder / self.recording
         return file if file.is_file() else None
+
+    @property
+    def cache_key(self) -> Hashable:
+        """A value that tells this revision from any other, of any meeting in any library."""
+        return current_library().folder, self.pk, self.revision, self.added_at
 
     def play_link(self, seconds: float | None) -> str:
         """Return a link to the town's own recording at that second, or "" if it has none."""

@@ -13,6 +13,7 @@ from townvoice.library.people.listing import Person, find_people
 from townvoice.library.store.people import heard_people, register_of, remarks_without_words, update_people
 from townvoice.library.store.transactions import writing
 from townvoice.people.identity import person_key
+from townvoice.words import counted
 
 CHANGED = "These speakers have changed since you opened the page. Look again."
 
@@ -55,7 +56,7 @@ def part(town: Town, key: str, remark_ids: Collection[str], *, author: str = "")
         if not 0 < len(parted) < len(person.remarks):
             raise TownVoiceError("Tick the remarks that are someone else's, and leave at least one.")
         people = [person, Person(person_key(secrets.token_hex()), parted)]
-        summary = f"Parted {len(parted)} remark{'s' * (len(parted) > 1)} from {person}."
+        summary = f"Parted {counted(len(parted), 'remark')} from {person}."
         return _record(town, "part", people, remarks=_heard(parted), summary=summary, author=author)
 
 

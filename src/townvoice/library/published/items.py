@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from townvoice.library.models import Item, Meeting, Remark, Status
+from townvoice.library.models import Item, Remark
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,16 +26,3 @@ def chapters(items: Sequence[Item], remarks: Sequence[Remark]) -> list[Chapter]:
         elif remark.spoken_in_id:
             found[remark.spoken_in_id].others.append(remark)
     return list(found.values())
-
-
-def find_item(id: str) -> Item | Meeting | None:
-    """Return the item of that id, or the one it has since become part of; else its meeting, if known."""
-    items = Item.objects.select_related("meeting__town")
-    if item := items.filter(id=id).first():
-        return item
-    key, _, word = id.partition("-i")
-    if not (word.isascii() and word.isdigit() and len(word) < 9):
-        return None
-    same_words = items.filter(meeting__key=key, meeting__replaced=False)
-    successor = same_words.filter(first_word__lte=int(word), last_word__gte=int(word)).first()
-    return successor or Meeting.objects.filter(key=key, status=Status.ANALYSED).first()

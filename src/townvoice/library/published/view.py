@@ -1,4 +1,4 @@
-"""A stored meeting as anyone may see it: sentences, salience, quotes, remarks by id and related passages."""
+"""A stored meeting as anyone may see it: sentences, salience, quotes and related passages."""
 
 from __future__ import annotations
 
@@ -16,8 +16,8 @@ from townvoice.library.models.items import read_words
 from townvoice.library.published.items import Chapter, chapters
 from townvoice.library.store.relating import index_pending
 from townvoice.library.store.transactions import snapshot
-from townvoice.privacy import MASK
 from townvoice.revision.anchors import CONTEXT, Anchor
+from townvoice.revision.masking import is_only_masks
 from townvoice.revision.places import Passage
 from townvoice.revision.revised import Revised
 from townvoice.salience import Salience
@@ -112,7 +112,7 @@ class View:
             words.clip(passage.stop, passage.stop + CONTEXT),
         )
         text, prefix, suffix = (self._text(words.spans(part)) for part in (passage, before, after))
-        hidden = not any(map(str.isalnum, text.replace(MASK, ""))) and MASK in text
+        hidden = is_only_masks(text)
         return Quote(words.spans(passage), text, prefix, suffix, words.seconds(passage.start), hidden)
 
     def sentence_of(self, anchor: Passage | Anchor) -> Sentence | None:
@@ -151,20 +151,6 @@ def salience(meeting: Meeting) -> Salience:
     if stored is None:
         raise TownVoiceError(f"{meeting}: the library has no words for it ({meeting.status}).")
     return Salience.from_bytes(bytes(stored))
-
-
-def find_remark(id: str) -> Remark | Meeting | None:
-    """Return the remark with that id, or the one it has since become part of, or else its meeting."""
-    remarks = Remark.objects.select_related("meeting__town", "item", "spoken_in")
-    if remark := remarks.filter(id=id).first():
-        return remark
-    key, _, word = id.partition("-")
-    if not (word.isascii() and word.isdigit() and len(word) < 9):
-        return None
-    # Word positions mean nothing once the transcript has been replaced.
-    same_words = remarks.filter(meeting__key=key, meeting__replaced=False)
-    successor = same_words.filter(first_word__lte=int(word), last_word__gte=int(word)).first()
-    return successor or Meeting.objects.filter(key=key, status=Status.ANALYSED).first()
 
 
 def related_passages(meeting: Meeting, sentence: int, count: int = 5) -> list[RelatedPassage]:

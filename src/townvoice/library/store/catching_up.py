@@ -9,6 +9,7 @@ from townvoice.library.folder import current_library
 from townvoice.library.models import Meeting, Status
 from townvoice.pipeline import analysis_version
 from townvoice.progress import tracked
+from townvoice.words import counted
 
 
 def catch_up() -> None:
@@ -22,7 +23,7 @@ def catch_up() -> None:
     with FileLock(current_library().folder / "catching-up.lock"):
         if stale := list(out_of_date):
             print(
-                f"Bringing {len(stale):,} stored meeting{'s' * (len(stale) > 1)} up to this release, once. "
+                f"Bringing {counted(len(stale), 'stored meeting')} up to this release, once. "
                 "You may stop this and go on later, or run `townvoice reanalyze`, which uses every core.",
                 file=sys.stderr,
             )

@@ -8,7 +8,8 @@ from contextlib import closing
 from pathlib import Path
 
 from townvoice.library.analysing.preparing import Results
-from townvoice.library.folder import BUSY_SECONDS, current_library
+from townvoice.library.database import BUSY_SECONDS
+from townvoice.library.folder import current_library
 
 FOLDER = "results"
 

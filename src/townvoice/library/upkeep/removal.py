@@ -14,6 +14,7 @@ from townvoice.library.store.recordings import delete_uploads, uploaded
 from townvoice.library.store.rows import clear
 from townvoice.library.store.towns import forget_empty_towns
 from townvoice.library.store.transactions import writing
+from townvoice.words import counted
 
 
 def peoples_work(meeting: Meeting) -> dict[str, int]:
@@ -38,7 +39,7 @@ def remove(
         for meeting in meetings:
             meeting.refresh_from_db()
             if (work := peoples_work(meeting)) and not backup:
-                listed = " and ".join(f"{count} {name}{'s' * (count > 1)}" for name, count in work.items())
+                listed = " and ".join(counted(count, name) for name, count in work.items())
                 raise TownVoiceError(
                     f"{meeting} ({meeting.key}) has {listed}, so nothing was removed. "
                     "--force removes those too, after making a backup."

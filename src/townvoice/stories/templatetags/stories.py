@@ -10,6 +10,7 @@ from django.utils.dateformat import format as format_date
 from townvoice.library.models import Item, Remark, Town
 from townvoice.stories import reading
 from townvoice.stories.models import Member, Status, Story
+from townvoice.words import counted
 
 CARDS = 6
 
@@ -24,7 +25,7 @@ def latest_stories(town: Town | None = None) -> dict[str, Any]:
 
 @register.inclusion_tag("stories/parts/part_of.html", takes_context=True)
 def stories_of(context: RequestContext, shown: Remark | Item) -> dict[str, Any]:
-    """The stories that a remark or an item is in. Editors can add it to another."""
+    """List the stories that a remark or an item is in. Editors can add it to another."""
     kind, request = "item" if isinstance(shown, Item) else "remark", context.request
     kept = Story.objects.filter(town=shown.meeting.town_id, status=Status.KEPT, merged_into=None)
     own = Member.objects.filter(**{kind: shown}).values("story")
@@ -40,7 +41,7 @@ def stories_of(context: RequestContext, shown: Remark | Item) -> dict[str, Any]:
 
 @register.filter
 def extent(summary: reading.Summary) -> str:
-    """Such as "14 people at 3 meetings, October 2025 to January 2026"."""
+    """Return a line such as "14 people spoke at 3 meetings, October 2025 to January 2026"."""
     if not summary.meetings:
         return "It has not come up at a meeting yet"
     people = (
@@ -49,7 +50,7 @@ def extent(summary: reading.Summary) -> str:
         else "Taken up"
     )
     months = dict.fromkeys(format_date(day, "F Y") for day in (summary.first_day, summary.last_day) if day)
-    where = f"{people} at {summary.meetings:,} meeting{'s' * (summary.meetings > 1)}"
+    where = f"{people} at {counted(summary.meetings, 'meeting')}"
     return ", ".join(filter(None, [where, " to ".join(months)]))
 
 

@@ -95,6 +95,7 @@ def story(request: HttpRequest, id: int) -> HttpResponse:
 @editors_only
 @require_POST
 def act(request: HttpRequest, id: int) -> HttpResponse:
+    """Keep, dismiss, merge or unmerge a story."""
     with refusals(request), writing():
         story, action = _still_there(id), request.POST.get("action", "")
         # What another editor has just decided is not reversed unseen. The same decision twice is harmless.
@@ -121,7 +122,7 @@ def act(request: HttpRequest, id: int) -> HttpResponse:
 @editors_only
 @require_POST
 def choose(request: HttpRequest) -> HttpResponse:
-    """The button that was pressed says what to do with which, as in `out:remark:ID`."""
+    """Put a remark or an item in a story, or take it out, as the button says, such as `out:remark:ID`."""
     action, _, which = request.POST.get("choice", "").partition(":")
     kind, _, id = which.partition(":")
     if action not in BELONGS:

@@ -84,7 +84,7 @@ def story(request: HttpRequest, id: int) -> HttpResponse:
 
 @require_safe
 def feed(request: HttpRequest, id: int) -> HttpResponse:
-    """An entry for each meeting. A feed is copied in bulk, so it quotes and names no resident."""
+    """Return a story's Atom feed, with an entry per meeting. It quotes and names no resident."""
     story = _published(id)
     path = reverse("stories:story", args=[story.pk])
     feed = Feed(request, f"{story.title}, {story.town}", path)

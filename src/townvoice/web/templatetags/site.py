@@ -22,8 +22,8 @@ for function in (
     clock.timestamp,
     quotes.has_further_point,
     quotes.if_brief,
-    quotes.stand,
-    quotes.stand_verified,
+    quotes.side_quote,
+    quotes.side_quote_verified,
     quotes.took_a_side,
     quotes.with_cuts,
     recap.sample,
@@ -50,7 +50,7 @@ def setting(name: str) -> object:
 
 @register.simple_tag(takes_context=True)
 def nav_link(context: Context, name: str, label: str) -> str:
-    """A link of the masthead, marked when the reader is in its part of the site."""
+    """Return a link for the masthead, marked as current when the reader is in its part of the site."""
     url, request = reverse(name), context.get("request")
     if request and request.path.startswith(url):
         return format_html('<a href="{}" aria-current="true">{}</a>', url, label)
@@ -79,7 +79,7 @@ def duration(seconds: float | None) -> str:
 
 @register.inclusion_tag("web/parts/trend.html")
 def trend_chart(trend: Trend, among: list[Trend], town: str = "") -> dict[str, object]:
-    """A column for each period, on the scale that all of `among` share. A thin period is drawn faint."""
+    """Lay out a topic's column for each period, on a scale that all the trends in `among` share."""
     top = max(column.share for other in among for column in other.columns) or 1
     step = 100 / (len(trend.columns) - 1 + COLUMN_FILL)
     width = step * COLUMN_FILL
@@ -97,7 +97,7 @@ def trend_chart(trend: Trend, among: list[Trend], town: str = "") -> dict[str, o
 
 @register.inclusion_tag("web/parts/tally.html")
 def tally_bar(sides: Tally) -> dict[str, object]:
-    """How many people took each side, as a bar and in words."""
+    """Lay out how many people took each side, as a bar and in words."""
     parts, before = [], 0
     for side, people in wording.people_by_side(sides).items():
         left, width = (f"{100 * count / sides.people:.1f}" for count in (before, people))
@@ -110,5 +110,5 @@ def tally_bar(sides: Tally) -> dict[str, object]:
 
 @register.simple_tag
 def rise_link(finding: Finding) -> str:
-    """The address of the search that lists the remarks of a rise."""
+    """Return the address of the search that lists the remarks of a rise."""
     return reverse("web:search", query=search_for(finding))

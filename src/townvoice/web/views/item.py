@@ -22,6 +22,7 @@ ITEMS_A_PAGE = 40
 
 @require_safe
 def items(request: HttpRequest) -> HttpResponse:
+    """List the decisions, or the items that match the search form."""
     form = SearchForm(request)
     form.offer_choices()
     if not form.is_valid():
@@ -44,6 +45,7 @@ def items(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def item(request: HttpRequest, id: str) -> HttpResponse:
+    """Show one item. If a correction has made it part of another, redirect to that one."""
     found = find_item(id)
     if found is None:
         raise Http404

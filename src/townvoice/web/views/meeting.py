@@ -34,6 +34,7 @@ def find_meeting(key: str) -> Meeting:
 
 
 def find_layout(key: str) -> Layout:
+    """Return the layout of an analysed meeting that has sentences, or answer 404."""
     meeting = find_meeting(key)
     if meeting.status != Status.ANALYSED or not (layout := layout_of(meeting)).count:
         raise Http404
@@ -42,12 +43,14 @@ def find_layout(key: str) -> Layout:
 
 @require_safe
 def meeting(request: HttpRequest, key: str) -> HttpResponse:
+    """Show a meeting's recap, chart and transcript, opened at the sentence that the address names."""
     meeting = find_meeting(key)
     if meeting.status != Status.ANALYSED or meeting.held or not (layout := layout_of(meeting)).count:
         return render(request, "web/meeting_missing.html", {"meeting": meeting})
     sentence = layout.sentence(position(request.GET, layout))
     placed = not PLACES.isdisjoint(request.GET)
-    # The curves are a third of such a page's time, and far below its recap, so the browser asks for them.
+    # The curves take a third of such a page's time and lie far below its recap, so the browser fetches them
+    # later.
     curves_later = not placed and layout.count > VERY_LONG
     context = _chart(request.GET, layout, with_curves=not curves_later)
     context |= {
@@ -69,11 +72,13 @@ def meeting(request: HttpRequest, key: str) -> HttpResponse:
 
 @require_safe
 def chart(request: HttpRequest, key: str) -> HttpResponse:
+    """Return the salience chart alone, for the page's script to put in place."""
     return render(request, "web/parts/salience_chart.html", _chart(request.GET, find_layout(key)))
 
 
 @require_safe
 def vector(request: HttpRequest, key: str) -> HttpResponse:
+    """Return the topic vector at a sentence, for the page's script to put in place."""
     layout = find_layout(key)
     drawn = topic_vector(layout.view.salience, position(request.GET, layout))
     return render(request, "web/parts/vector.html", {"meeting": layout.view.meeting, "vector": drawn})
@@ -81,6 +86,7 @@ def vector(request: HttpRequest, key: str) -> HttpResponse:
 
 @require_safe
 def related(request: HttpRequest, key: str) -> HttpResponse:
+    """Show the passages of other meetings that relate to a sentence."""
     layout = find_layout(key)
     meeting, number = layout.view.meeting, position(request.GET, layout)
     context: dict[str, Any] = {"meeting": meeting, "sentence": layout.sentence(number)}
@@ -95,6 +101,7 @@ def related(request: HttpRequest, key: str) -> HttpResponse:
 
 @require_safe
 def recording(request: HttpRequest, key: str) -> HttpResponseBase:
+    """Serve a meeting's local recording, to editors only."""
     if not request.user.is_staff:
         raise PermissionDenied
     if not (path := find_meeting(key).recording_file):
@@ -106,6 +113,7 @@ def recording(request: HttpRequest, key: str) -> HttpResponseBase:
 
 
 def _number(query: QueryDict, name: str, default: int, most: int) -> int:
+    """Return a whole number from the address, kept between 0 and `most`, or `default` if there is none."""
     try:
         return min(max(int(query.get(name, "")), 0), most)
     except ValueError:
@@ -113,9 +121,10 @@ def _number(query: QueryDict, name: str, default: int, most: int) -> int:
 
 
 def position(query: QueryDict, layout: Layout) -> int:
-    """Named by sentence (`s`), by turn or by second (`t`); else the start of the stretch shown.
+    """Return the number of the sentence that an address names, by `s`, by `turn` or by a second `t`.
 
-    A search's link adds the `word` that matched, which is looked for from that place on.
+    With none of those, it is the first sentence shown. A search's link adds the `word` that matched, which is
+    looked for from that place on.
     """
     last, word = layout.count - 1, query.get("word", "")
     found = _number(query, "from", 0, last)
@@ -128,6 +137,7 @@ def position(query: QueryDict, layout: Layout) -> int:
 
 
 def _chart(query: QueryDict, layout: Layout, *, with_curves: bool = True) -> dict[str, Any]:
+    """Return the template context for the chart of the terms and the window that the address asks for."""
     typed = query.getlist("term") if "term" in query else layout.top_terms[:FIRST_TERMS]
     cleaned = (" ".join(term.lower().split())[:LONGEST_TERM] for term in [*typed, query.get("add", "")])
     terms = list(dict.fromkeys(filter(None, cleaned)))[-MOST_TERMS:]

@@ -1,4 +1,4 @@
-"""Hear the public: the front page, topics, meetings and the sources behind them."""
+"""The front page, and the pages of topics, meetings and sources."""
 
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse

@@ -1,4 +1,4 @@
-"""One remark, at an address that lasts."""
+"""The page of one remark, at an address that outlasts corrections."""
 
 import re
 from difflib import SequenceMatcher
@@ -17,6 +17,7 @@ from townvoice.web.wording import citation, full_url
 
 @require_safe
 def remark(request: HttpRequest, id: str) -> HttpResponse:
+    """Show one remark. If a correction has made it part of another, redirect to that one."""
     found = find_remark(id)
     if found is None:
         raise Http404

@@ -44,7 +44,7 @@ def search(request: HttpRequest) -> HttpResponse:
         order=asked["order"],
         limit=HITS_A_PAGE,
         offset=offset,
-        **_reach(request, form),
+        **_search_options(request, form),
     )
     bars = hit_bars(results.days, asked["since"], asked["until"])
     context = {
@@ -64,12 +64,13 @@ def search(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def spreadsheet(request: HttpRequest) -> HttpResponseBase:
+    """Stream every match of a search as CSV."""
     form = SearchForm(request)
     if not form.is_valid():
         return _refusal(form.faults)
     if not request.user.is_staff and _too_many(request, form):
         return _refusal([f"A download holds at most {MOST_ROWS:,} rows. Narrow it by words, town or date."])
-    found = search_all(form.cleaned_data["q"], form.filters, **_reach(request, form))
+    found = search_all(form.cleaned_data["q"], form.filters, **_search_options(request, form))
     rows = (hits.row(request, hit, names=request.user.is_staff) for hit in found)
     lines = csv_lines(list(hits.Row.model_fields), (row.model_dump() for row in rows))
     batches = iter(lambda: "".join(islice(lines, 100)), "")
@@ -82,6 +83,7 @@ def spreadsheet(request: HttpRequest) -> HttpResponseBase:
 
 @require_safe
 def feed(request: HttpRequest) -> HttpResponse:
+    """Return an Atom feed of a search's newest matches."""
     form = SearchForm(request)
     if not form.is_valid():
         return _refusal(form.faults)
@@ -90,7 +92,7 @@ def feed(request: HttpRequest) -> HttpResponse:
     page = f"{reverse('web:search')}?{request.GET.urlencode()}"
     atom = Feed(request, ", ".join(filter(None, subject)), page)
     for hit in search_library(
-        query, form.filters, order="newest", limit=FEED_ENTRIES, **_reach(request, form)
+        query, form.filters, order="newest", limit=FEED_ENTRIES, **_search_options(request, form)
     ).hits:
         whole = hit.remark and hit.text == hit.remark.text
         passage = f"{hit.meeting.key}:{hashlib.sha256(hit.text.encode()).hexdigest()[:16]}"
@@ -106,13 +108,14 @@ def feed(request: HttpRequest) -> HttpResponse:
     return atom.response()
 
 
-def _reach(request: HttpRequest, form: SearchForm) -> dict[str, Any]:
+def _search_options(request: HttpRequest, form: SearchForm) -> dict[str, Any]:
+    """Return the options that say how far a search reaches: its scope, and whether an editor is asking."""
     return {"scope": form.cleaned_data["scope"], "editor": request.user.is_staff}
 
 
 def _too_many(request: HttpRequest, form: SearchForm) -> bool:
-    asked, reach = form.cleaned_data["q"], _reach(request, form)
-    return search_library(asked, form.filters, order="newest", limit=0, **reach).total > MOST_ROWS
+    asked, options = form.cleaned_data["q"], _search_options(request, form)
+    return search_library(asked, form.filters, order="newest", limit=0, **options).total > MOST_ROWS
 
 
 def _refusal(faults: list[str]) -> HttpResponse:

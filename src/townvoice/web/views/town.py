@@ -54,7 +54,7 @@ def town(request: HttpRequest, slug: str) -> HttpResponse:
 
 @require_safe
 def recaps(request: HttpRequest, slug: str | None = None) -> HttpResponse:
-    """A feed is copied in bulk, so it quotes no resident, and masks their names in titles and decisions."""
+    """Return an Atom feed of recaps. Since feeds are copied in bulk, it quotes and names no resident."""
     town = get_object_or_404(Town, slug=slug) if slug else None
     body = request.GET.get("body", "")
     published = _meetings(town).filter(status=Status.ANALYSED, held=False, **{"body": body} if body else {})
