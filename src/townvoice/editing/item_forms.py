@@ -8,7 +8,7 @@ from django.http import HttpRequest
 
 from townvoice.accounts.forms import Form
 from townvoice.editing.forms import AgendaField
-from townvoice.library.item_corrections import CLAIMS, LONGEST, MOST_VOTES
+from townvoice.library.item_corrections import LONGEST, MOST_VOTES, VERIFIED_FIELDS
 from townvoice.library.models import Item
 
 TYPES = {
@@ -70,4 +70,4 @@ class AgendaForm(Form):
 
 def item_digest(item: Item) -> str:
     """Return a string that stays the same while all that an editor verifies of an item does."""
-    return hashlib.sha256(repr([getattr(item, name) for name in CLAIMS]).encode()).hexdigest()[:24]
+    return hashlib.sha256(repr([getattr(item, name) for name in VERIFIED_FIELDS]).encode()).hexdigest()[:24]

@@ -83,7 +83,7 @@ def ask_windows(
         text = f"{window.text}\n\n{question}"
         return window, client.ask(instructions, text, partial(check, len(window.shown)))
 
-    with ThreadPoolExecutor(llm.AT_ONCE) as pool:
+    with ThreadPoolExecutor(llm.REQUESTS_AT_ONCE) as pool:
         return list(pool.map(ask, windows(turns)))
 
 
