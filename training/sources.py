@@ -7,7 +7,8 @@ from pathlib import Path
 
 from townvoice.remarks.labelled import Labelled, read_labelled
 from training import fictional, meetings
-from training.encoder.targets import Example, from_corpus, from_remarks
+from training.encoder.examples import Example
+from training.encoder.targets import from_corpus, from_remarks
 from training.folds import fold_of
 
 # These have many long meetings, and Ann Arbor has most of them twice, as captions and with speakers.

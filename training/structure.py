@@ -14,7 +14,7 @@ from townvoice.remarks.decoding import POTENTIALS, plain_weights
 from townvoice.remarks.lessons import allowed_states
 from townvoice.remarks.span_training import View
 from townvoice.remarks.structure import ANSWERS
-from training.encoder.targets import UNKNOWN, Example
+from training.encoder.examples import UNKNOWN, Example
 
 WIDTH, MEMORY = 80, 48
 CROP, BATCH, STEPS, RATE = 160, 24, 800, 6e-3

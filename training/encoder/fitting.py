@@ -10,8 +10,8 @@ import torch
 from townvoice.encoder.columns import COLUMNS, POSITIONS
 from townvoice.encoder.tokens import CLOSING, Tokenizer
 from training.captioning import without_punctuation
+from training.encoder.examples import UNKNOWN, Example
 from training.encoder.network import Network, vocabulary_file
-from training.encoder.targets import UNKNOWN, Example
 
 LENGTHS = (160, 208, 256)  # tokens; the product's windows vary as much
 BATCH_TOKENS = 1700

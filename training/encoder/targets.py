@@ -1,36 +1,32 @@
-"""A labelled meeting as the right answers to the encoder's questions, word by word."""
+"""Reads each kind of labelled meeting as an example for the encoder."""
 
 import csv
 import json
 import re
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
 from townvoice import readers
-from townvoice.encoder.columns import COLUMNS, POSITIONS
 from townvoice.meeting import ITEM_TYPES, Meeting
 from townvoice.remarks.labelled import LABELS_SUFFIX, Labelled, word_times
+from townvoice.remarks.truth import Truth
+from townvoice.remarks.words import WORD
+from training.encoder.examples import (
+    OUTCOMES,
+    SIDES,
+    Example,
+    LabelledItem,
+    bare,
+    blank_example,
+    mark_items,
+    mark_name,
+    mark_remarks,
+    mark_speech,
+)
+from training.own_labels import Detail, own_details
 
-UNKNOWN = -1
-EDGE, ANNOUNCEMENT, CALL, LONGEST_GAP = 3, 8, 20, 120  # words
-OUTCOMES, SIDES = ("approved", "denied", "postponed"), ("for", "against", "mixed")
-NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
-
-
-@dataclass(frozen=True)
-class Example:
-    meeting: Meeting
-    words: list[str]
-    answers: np.ndarray  # a row for each word and a column for each question: 1, 0 or UNKNOWN
-
-    def __getitem__(self, column: str) -> np.ndarray:
-        return self.answers[:, POSITIONS[column]]
-
-
-def bare(text: str) -> str:
-    return re.sub(r"[\W_]", "", text.lower())
+PAUSE = re.compile(r"\[\d+ SECOND PAUSE\]")  # reading drops these, but the labels count their characters
 
 
 class Clock:
@@ -46,63 +42,8 @@ class Clock:
         return int(np.searchsorted(self.middles, seconds))
 
 
-def blank_example(meeting: Meeting) -> Example:
-    """Fill in what the transcript itself shows: its sentences and its changes of speaker."""
-    words = [word for segment in meeting.segments for word in segment.text.split()]
-    example = Example(meeting, words, np.full((len(words), len(COLUMNS)), UNKNOWN, dtype=np.int8))
-    ends = np.array(
-        [word[-1] in ".?!" and bare(word) not in ("mr", "mrs", "ms", "dr", "st") for word in words]
-    )
-    punctuated = np.convolve(ends, np.ones(81))[40:-40] > 1
-    example["sentence_start"][punctuated] = np.roll(ends, 1)[punctuated]
-    firsts = np.cumsum([0] + [len(segment.text.split()) for segment in meeting.segments])
-    changes = [
-        first
-        for first, last, now in zip(firsts[1:-1], meeting.segments, meeting.segments[1:], strict=False)
-        if (now.marked or now.speaker != last.speaker) and first < len(words)
-    ]
-    if len(words) / 400 < len(changes) < len(words) / 12:
-        example["speaker_change"][:] = 0
-        example["speaker_change"][changes] = 1
-    return example
-
-
-def mark_remarks(example: Example, remarks: list[tuple[int, int, str, bool]]) -> None:
-    """Each remark is its first word, the word after it, its kind and whether the label is sure."""
-    columns = ("public", "hearing", "remark_start", "remark_end", "call", "period")
-    for column in columns:
-        example[column][:] = 0
-    last_end = -LONGEST_GAP
-    for first, end, kind, _ in sorted(remarks):
-        example["public"][first:end] = 1
-        example["hearing"][first:end] = kind == "hearing"
-        example["remark_start"][first : first + EDGE] = example["remark_end"][end : end + EDGE] = 1
-        example["call"][max(first - CALL, last_end, 0) : first] = 1
-        example["period"][max(last_end if first - last_end < LONGEST_GAP else first - CALL, 0) : end] = 1
-        example["speaker_change"][first : first + 1] = example["speaker_change"][end : end + 1] = 1
-        last_end = end
-    mark_interruptions(example, [(first, end) for first, end, *_ in remarks])
-    for first, end, _, sure in remarks:
-        for column in () if sure else columns:
-            example[column][max(first - CALL * (column in ("call", "period")), 0) : end + EDGE] = UNKNOWN
-
-
-def mark_interruptions(example: Example, remarks: list[tuple[int, int]]) -> None:
-    """In a file with speakers, an interruption is a voice inside a remark that is mostly heard outside."""
-    segments = example.meeting.segments
-    labels = np.unique([segment.speaker or "" for segment in segments], return_inverse=True)[1]
-    speaker = np.repeat(labels, [len(segment.text.split()) for segment in segments])
-    official = np.bincount(speaker, example["public"] == 0) > np.bincount(speaker) / 2
-    for first, end in remarks if labels.max() > 2 else ():
-        if end > first and official[speaker[first:end]].mean() < 0.6:
-            example["interruption"][first:end] = official[speaker[first:end]]
-
-
 def from_remarks(labelled: Labelled) -> Example:
-    """For a meeting in which only the remarks are labelled."""
-    from townvoice.remarks.truth import Truth
-    from townvoice.remarks.words import WORD
-
+    """For a meeting that comes with only its remarks labelled. We have added details to some."""
     example = blank_example(labelled.meeting)
     truth = Truth.of_words(labelled)
     sizes = np.array([len(WORD.findall(word)) for word in example.words])
@@ -114,7 +55,34 @@ def from_remarks(labelled: Labelled) -> Example:
             kind = "hearing" if truth.kind[at[own[0]]] == 2 else "comment"
             remarks.append((own[0], own[-1] + 1, kind, bool(truth.sure[at[own[0]]]) and len(own) >= 15))
     mark_remarks(example, remarks)
+    if details := own_details(labelled.meeting.name, example.words):
+        mark_details(example, details)
     return example
+
+
+def mark_details(example: Example, details: list[Detail]) -> None:
+    """Mark our own labels of items, results, addresses, and each speaker's name, point and side."""
+
+    def within(whole: Detail, *labels: str) -> list[Detail]:
+        return [each for each in details if each.label in labels and each.words.start in whole.words]
+
+    items = []
+    for item in (each for each in details if each.label in ITEM_TYPES):
+        result = next(iter(within(item, *OUTCOMES, "unclear")), None)
+        outcome, decided = (result.label, result.words.start) if result else ("none", None)
+        items.append(LabelledItem(item.words, item.label, outcome, decided))
+    mark_items(example, items)
+    for column in ("name", "private", "discussed"):
+        example[column][:] = 0
+    for each in details:
+        words = slice(each.words.start, each.words.stop)
+        if each.label in ("private", "discussed"):
+            example[each.label][words] = 1
+        elif each.label == "name":
+            mark_name(example, words, words.start)
+        elif each.label in (*SIDES, "no side", "no item"):
+            points = [point.words for point in within(each, "point")]
+            mark_speech(example, each.words, points, None if each.label == "no item" else each.label)
 
 
 def from_corpus(path: Path) -> Example:
@@ -127,7 +95,7 @@ def from_corpus(path: Path) -> Example:
         example,
         [(*span, each["kind"], each["sure"]) for span, each in zip(spans, labels["remarks"], strict=True)],
     )
-    mark_items(example, labels["items"], clock)
+    mark_items(example, [labelled_item(item, clock) for item in labels["items"]])
     for column in ("name", "private", "discussed"):
         example[column][:] = 0
     with path.open(encoding="utf-8", newline="") as lines:
@@ -139,13 +107,17 @@ def from_corpus(path: Path) -> Example:
         if remark["name"]:
             mark_name(example, quoted_words(example, rows, remark["name"], clock), first)
         if remark["sure"]:
-            example["point"][first:end] = 0
-            for start, stop in remark["point"]:
-                example["point"][clock.word_at(start) : clock.word_at(stop)] = 1
-            example["on_item"][first:end] = remark["item"] is not None
-            for side in SIDES if remark["item"] is not None else ():
-                example[side][first:end] = remark["stance"] == side
+            points = [range(clock.word_at(start), clock.word_at(stop)) for start, stop in remark["point"]]
+            mark_speech(
+                example, range(first, end), points, None if remark["item"] is None else remark["stance"]
+            )
     return example
+
+
+def labelled_item(item: dict, clock: Clock) -> LabelledItem:
+    words = range(clock.word_at(item["start"]), clock.word_at(item["end"]))
+    decided = None if item["decided"] is None else clock.word_at(item["decided"])
+    return LabelledItem(words, item["type"], item["outcome"], decided, item["title"], item["number"])
 
 
 def quoted_words(example: Example, rows: list[dict[str, str]], place: list[int], clock: Clock) -> slice:
@@ -153,54 +125,10 @@ def quoted_words(example: Example, rows: list[dict[str, str]], place: list[int],
     row, first, last = place
     text = " ".join(each["text"] for each in rows[row : row + 3])
     first = text.rfind(" ", 0, first + 1) + 1
-    wanted = [bare(word) for word in text[first:last].split()]
-    guess = clock.word_at(float(rows[row]["start"])) + len(text[:first].split())
+    wanted = [bare(word) for word in PAUSE.sub("", text[first:last]).split()]
+    guess = clock.word_at(float(rows[row]["start"])) + len(PAUSE.sub("", text[:first]).split())
     for at in sorted(range(max(guess - 60, 0), guess + 60), key=lambda at: abs(at - guess)):
         found = [bare(word) for word in example.words[at : at + len(wanted)]]
         if len(found) == len(wanted) and all(map(str.startswith, found, wanted)):
             return slice(at, at + len(wanted))
     return slice(guess, guess + len(wanted))
-
-
-def mark_name(example: Example, name: slice, remark_start: int) -> None:
-    """Only the best mention is labelled, but the call and the introduction often both give the name."""
-    example["name"][name] = 1
-    spelt = {bare(word) for word in example.words[name]}
-    for at in range(max(remark_start - 40, 0), min(remark_start + 40, len(example.words))):
-        word = bare(example.words[at])
-        if word in spelt and len(word) > 2:
-            example["name"][at] = 1
-        elif example["name"][at] == 0 and len(word) > 3 and any(word[:3] == own[:3] for own in spelt):
-            example["name"][at] = UNKNOWN
-
-
-def mark_items(example: Example, items: list[dict], clock: Clock) -> None:
-    for column in ("item_start", "item_number", "decided", "hearing_item", *ITEM_TYPES):
-        example[column][:] = 0
-    for position, item in enumerate(items):
-        first, end = clock.word_at(item["start"]), clock.word_at(item["end"])
-        example["item_start"][first : first + ANNOUNCEMENT] = 1 if position else UNKNOWN
-        example[item["type"]][first:end] = 1
-        titled = item["type"] == "business" and "hearing" in item["title"].lower()
-        example["hearing_item"][first:end] = titled or (example["hearing"][first:end] == 1).any()
-        if item["number"]:
-            mark_number(example, bare(item["number"]), first, min(first + 80, end))
-        if item["decided"] is not None:
-            at = clock.word_at(item["decided"])
-            example["decided"][max(at - 12, 0) : at] = UNKNOWN
-            example["decided"][at : min(at + ANNOUNCEMENT, max(end, at + 2))] = 1
-            for outcome in OUTCOMES if item["outcome"] in OUTCOMES else ():
-                example[outcome][max(at - 80, first) : max(min(at + 25, end), at + 2)] = (
-                    item["outcome"] == outcome
-                )
-
-
-def mark_number(example: Example, number: str, first: int, end: int) -> None:
-    digits = {word: str(value) for value, word in enumerate(NUMBER_WORDS)}
-    said = [digits.get(bare(word), bare(word)) for word in example.words[first:end]]
-    for at in range(len(said)):
-        for size in (1, 2, 3, 4):
-            if said[at] and "".join(said[at : at + size]) == number:
-                example["item_number"][first + at : first + at + size] = 1
-                return
-    example["item_number"][first:end] = UNKNOWN

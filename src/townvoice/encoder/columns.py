@@ -30,5 +30,6 @@ COLUMNS = {
     "mixed": "inside a remark that is partly for its item",
     "on_item": "inside a remark about an item of this meeting",
     "interruption": "inside a remark, but said by an official",
+    "title": "one of the words that name an item, where it is announced",
 }
 POSITIONS = {name: position for position, name in enumerate(COLUMNS)}
