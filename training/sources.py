@@ -42,10 +42,17 @@ def fully_labelled(folder: Path, weight: float, invented: bool) -> list[Source]:
     ]
 
 
+def partly_labelled(labelled: Labelled) -> Source:
+    """A meeting counts for more if we have labelled its items, and for less if its place has many."""
+    example = from_remarks(labelled)
+    weight = 0.15 if labelled.meeting.name.startswith(PLENTIFUL) else 0.6
+    return Source(labelled, example, weight + 0.4 * (example["item_start"] == 1).any())
+
+
 def all_sources(data: Path) -> list[Source]:
     """Return the corpus, the other real meetings that have their words in order, and the fictional ones."""
     others = [
-        Source(each, from_remarks(each), 0.2 if each.meeting.name.startswith(PLENTIFUL) else 0.7)
+        partly_labelled(each)
         for each in meetings.trainable(data)
         if each.ordered
     ]
