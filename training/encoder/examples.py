@@ -9,10 +9,9 @@ import numpy as np
 from townvoice.encoder.columns import COLUMNS, POSITIONS
 from townvoice.meeting import ITEM_TYPES, Meeting
 from townvoice.sentences import ends_sentence
-from townvoice.words import FUNCTION_WORDS, stem
 
 UNKNOWN = -1
-EDGE, ANNOUNCEMENT, CALL, LONGEST_GAP, TITLE_REACH = 3, 8, 20, 120, 150  # words
+EDGE, ANNOUNCEMENT, CALL, LONGEST_GAP = 3, 8, 20, 120  # words
 OUTCOMES, SIDES = ("approved", "denied", "postponed"), ("for", "against", "mixed")
 NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 
@@ -115,11 +114,11 @@ class LabelledItem:
 
 
 def mark_items(example: Example, items: Sequence[LabelledItem]) -> None:
-    """Mark each item's start, type and result, and its number and title if the labels have titles."""
+    """Mark each item's start, type and result, and its number if the labels have titles."""
     for column in ("item_start", "decided", "hearing_item", *ITEM_TYPES):
         example[column][:] = 0
     if any(item.title for item in items):
-        example["item_number"][:] = example["title"][:] = 0
+        example["item_number"][:] = 0
     for position, item in enumerate(items):
         first, end = item.words.start, item.words.stop
         example["item_start"][first : first + ANNOUNCEMENT] = 1 if position else UNKNOWN
@@ -128,21 +127,20 @@ def mark_items(example: Example, items: Sequence[LabelledItem]) -> None:
         example["hearing_item"][first:end] = titled or (example["hearing"][first:end] == 1).any()
         if item.number:
             mark_number(example, bare(item.number), first, min(first + 80, end))
-        if item.title:
-            mark_title(example, item.title, first, min(first + TITLE_REACH, end))
         if (at := item.decided) is not None:
             example["decided"][max(at - 12, 0) : at] = UNKNOWN
             example["decided"][at : min(at + ANNOUNCEMENT, max(end, at + 2))] = 1
+            around = slice(max(at - 80, first), max(min(at + 25, end), at + 2))
             for outcome in OUTCOMES if item.outcome in OUTCOMES else ():
-                example[outcome][max(at - 80, first) : max(min(at + 25, end), at + 2)] = (
+                example[outcome][around] = (
                     item.outcome == outcome
                 )
 
 
-def mark_title(example: Example, title: str, first: int, end: int) -> None:
-    """Mark the words near an item's start that its labeller also used in its title."""
-    stems = {stem(word) for word in map(bare, title.split()) if word and word not in FUNCTION_WORDS}
-    example["title"][first:end] = [stem(bare(word)) in stems for word in example.words[first:end]]
+def mark_titles(example: Example, titles: Sequence[tuple[range, range | None]]) -> None:
+    """Each title is the words that its labeller read and, if some of them name the item, those."""
+    for read, title in titles:
+        example["title"][read.start : read.stop] = [at in (title or ()) for at in read]
 
 
 def mark_number(example: Example, number: str, first: int, end: int) -> None:

@@ -23,8 +23,10 @@ from training.encoder.examples import (
     mark_name,
     mark_remarks,
     mark_speech,
+    mark_titles,
 )
 from training.own_labels import Detail, own_details
+from training.recap_titles import title_spans
 
 PAUSE = re.compile(r"\[\d+ SECOND PAUSE\]")  # reading drops these, but the labels count their characters
 
@@ -96,6 +98,7 @@ def from_corpus(path: Path) -> Example:
         [(*span, each["kind"], each["sure"]) for span, each in zip(spans, labels["remarks"], strict=True)],
     )
     mark_items(example, [labelled_item(item, clock) for item in labels["items"]])
+    mark_titles(example, title_spans(path.stem))
     for column in ("name", "private", "discussed"):
         example[column][:] = 0
     with path.open(encoding="utf-8", newline="") as lines:
