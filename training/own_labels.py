@@ -1,8 +1,8 @@
 """Our own model-labelled data, for training only. It holds word offsets and none of the words.
 
-`model_labels.csv` has the remarks of five transcripts that come with no labels. A language model corrected the
-spans that an earlier model of ours proposed, so they are no test of it. `model_details.csv` adds items, results,
-names, addresses, points and sides to 31 meetings, by the corpus' definitions.
+`model_labels.csv` has the remarks of five transcripts that come with no labels. A language model corrected
+the spans that an earlier model of ours proposed, so they are no test of it. `model_details.csv` adds items,
+results, names, addresses, points and sides to 31 meetings, by the corpus' definitions.
 """
 
 import csv

@@ -5,7 +5,7 @@ not seen, so that it meets in training what it will meet in a new town.
 """
 
 import argparse
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -28,7 +28,7 @@ from townvoice.remarks.words import Vocabulary
 from training import meetings
 from training.captioning import as_captions
 from training.folds import FOLDS, fold_of, folder_of, held_out
-from training.sources import Source, all_sources
+from training.sources import Source, all_sources, as_chairless
 
 PLACES_PER_WORD = 6
 SEEDS = 2  # structure networks for each fold; the bundled one is the mean of them all
@@ -51,6 +51,14 @@ def views_of(sources: Sequence[Source], rules: Rulebook) -> list[tuple[Source, V
                     (source, replace(view, segments=segments, pieces=pieces, weight=0.6 * view.weight))
                 )
     return given + bare
+
+
+def chairless_views(sources: Sequence[Source], rules: Rulebook) -> Iterator[tuple[Source, View]]:
+    """Yield runs of remarks with the chair taken out, which few real meetings have."""
+    for source in filter(None, (as_chairless(each) for each in sources if each.weight >= 0.5)):
+        with held_out(source.fold):
+            view = view_of(source.labelled, rules.phrases, source.fold, source.weight)
+        yield source, view
 
 
 def vocabulary_of(sources: Sequence[Source], rules: Rulebook) -> Vocabulary:
@@ -127,7 +135,7 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     data = parser.parse_args().data
     sources, rules = all_sources(data), read_rules(BUNDLED / RULES)
-    viewed, views = zip(*views_of(sources, rules), strict=True)
+    viewed, views = zip(*views_of(sources, rules), *chairless_views(sources, rules), strict=True)
     spans, lexical = fit_spans(views, vocabulary := vocabulary_of(sources, rules), None)
     fit_structure(list(sheets_of(viewed, views, lexical, rules)))
     draft = Model(vocabulary, spans[ALL], None, rules, plain_boundaries())

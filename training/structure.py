@@ -23,7 +23,15 @@ IMPORTANCE = {"public": 0.3, "hearing": 0.3, "period": 0.1, "speaker_change": 0.
 DRIFT = 0.15  # scores run a little higher or lower in each town, and under each encoder
 TYPE_IMPORTANCE = 0.05
 # How often a group of columns is blanked, as a poorer file or another town's model would have it.
-BLANKED = {"speakers": 0.45, "marks": 0.35, "clock": 0.25, "lexical": 0.2, "phrases": 0.3, "encoder": 0.12}
+BLANKED = {
+    "speakers": 0.45,
+    "marks": 0.35,
+    "clock": 0.25,
+    "lexical": 0.2,
+    "phrases": 0.3,
+    "names": 0.2,
+    "encoder": 0.12,
+}
 
 
 @dataclass(frozen=True)

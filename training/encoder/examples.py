@@ -26,6 +26,11 @@ class Example:
         return self.answers[:, POSITIONS[column]]
 
 
+def runs(flags: np.ndarray) -> list[list[int]]:
+    """Return the first position of each run of true values, with the position after its last."""
+    return np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2).tolist()
+
+
 def bare(text: str) -> str:
     return re.sub(r"[\W_]", "", text.lower())
 
@@ -132,9 +137,7 @@ def mark_items(example: Example, items: Sequence[LabelledItem]) -> None:
             example["decided"][at : min(at + ANNOUNCEMENT, max(end, at + 2))] = 1
             around = slice(max(at - 80, first), max(min(at + 25, end), at + 2))
             for outcome in OUTCOMES if item.outcome in OUTCOMES else ():
-                example[outcome][around] = (
-                    item.outcome == outcome
-                )
+                example[outcome][around] = item.outcome == outcome
 
 
 def mark_titles(example: Example, titles: Sequence[tuple[range, range | None]]) -> None:

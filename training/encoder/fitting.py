@@ -3,6 +3,7 @@
 import copy
 import time
 from collections.abc import Iterator, Sequence
+from random import Random
 
 import numpy as np
 import torch
@@ -12,19 +13,21 @@ from townvoice.encoder.tokens import CLOSING, Tokenizer
 from training.captioning import without_punctuation
 from training.encoder.examples import UNKNOWN, Example
 from training.encoder.network import Network, vocabulary_file
+from training.encoder.variations import flags, varied
 
 LENGTHS = (160, 208, 256)  # tokens; the product's windows vary as much
 BATCH_TOKENS = 1700
-PLAIN_SHARE, GARBLED_SHARE = 0.25, 0.03
+LEAD_IN, PASSAGE = 80, 360  # words before the one drawn, and in all
+DRAWS = 8000
 # How much more often a window is drawn when it holds one of these.
-INTEREST = {"remark_start": 1.3, "remark_end": 0.7, "item_start": 1.5, "decided": 1.0, "denied": 3.0,
+INTEREST = {"remark_start": 1.8, "remark_end": 0.7, "item_start": 1.5, "decided": 1.0, "denied": 3.0,
             "postponed": 2.0, "private": 1.5}  # fmt: skip
 # Rare answers weigh more, or their loss would be lost beside that of the answers that every word has.
 IMPORTANCE = {
     "public": 2, "hearing": 0.5, "remark_start": 10, "remark_end": 8, "speaker_change": 5, "call": 2,
     "sentence_start": 1, "period": 0.7, "item_start": 8, "item_number": 5, "decided": 8, "name": 12,
-    "private": 20, "discussed": 12, "interruption": 4, "point": 2, "approved": 1.5, "denied": 1.5,
-    "postponed": 1.5, "for": 0.7, "against": 0.7,
+    "private": 20, "discussed": 14, "interruption": 4, "point": 2, "approved": 1.5, "denied": 1.5,
+    "postponed": 1.5, "for": 0.7, "against": 0.7, "title": 3,
 }  # fmt: skip
 USUAL_IMPORTANCE = 0.3
 
@@ -37,48 +40,31 @@ def interest(example: Example) -> np.ndarray:
     return weights
 
 
-def degraded(words: Sequence[str], example: Example, random: np.random.Generator) -> list[str]:
-    """The words as poorer captions might have them: a few misheard, and perhaps no capitals or stops."""
-    words = [
-        example.words[random.integers(len(example.words))] if garbled else word
-        for word, garbled in zip(
-            words, random.random(len(words)) < GARBLED_SHARE * random.random(), strict=True
-        )
-    ]
-    if random.random() < PLAIN_SHARE:
-        words = [without_punctuation(word) for word in words]
-    return [word.lower() for word in words] if random.random() < PLAIN_SHARE / 2 else words
-
-
 def batches(examples: Sequence[Example], shares: Sequence[float], seed: int) -> Iterator[list[torch.Tensor]]:
-    """Endless batches of word pieces, their capitals and their right answers."""
-    random, tokenizer = np.random.default_rng(seed), Tokenizer(vocabulary_file())
+    """Yield endless batches of word pieces, their capitals and their right answers."""
+    random, tokenizer = Random(seed), Tokenizer(vocabulary_file())
+    words = [word for each in examples for word in each.words]
+    answers = np.concatenate([each.answers for each in examples])
+    names = [without_punctuation(words[at]) for at in np.flatnonzero(flags(answers, "name"))]
     running = np.cumsum(
         np.concatenate([share * interest(each) for each, share in zip(examples, shares, strict=True)])
     )
-    firsts = np.cumsum([0] + [len(each.words) for each in examples])
     while True:
         # Evenly spaced draws cover the meetings with fewer repeats than independent ones.
-        centres = np.searchsorted(running, (np.arange(8000) + random.random(8000)) / 8000 * running[-1])
-        waiting = random.permutation(centres).tolist()
+        centres = np.searchsorted(running, (np.arange(DRAWS) + random.random()) / DRAWS * running[-1])
+        waiting = random.sample(centres.tolist(), DRAWS)
         while len(waiting) > 100:
             length, rows = random.choice(LENGTHS), []
             while len(rows) < BATCH_TOKENS // length:
-                number = np.searchsorted(firsts, centre := waiting.pop(), side="right") - 1
-                example = examples[number]
-                first = max(
-                    min(
-                        centre - firsts[number] - int(0.39 * length), len(example.words) - int(0.85 * length)
-                    ),
-                    0,
-                )
-                words = degraded(example.words[first : first + length], example, random)
-                ids, capitals, heads = tokenizer.encode(words)
+                first = max(waiting.pop() - LEAD_IN, 0)
+                passage = slice(first, first + PASSAGE)
+                said, right = varied(words[passage], answers[passage], names, words, random)
+                ids, capitals, heads = tokenizer.encode(said)
                 if len(ids) >= length:
                     ids[length - 1], capitals[length - 1], heads = CLOSING, 0, heads[heads < length - 1]
-                    answers = np.full((length, len(COLUMNS)), UNKNOWN, dtype=np.float32)
-                    answers[heads] = example.answers[first : first + len(heads)]
-                    rows.append((ids[:length], capitals[:length], answers))
+                    by_piece = np.full((length, len(COLUMNS)), UNKNOWN, dtype=np.float32)
+                    by_piece[heads] = right[: len(heads)]
+                    rows.append((ids[:length], capitals[:length], by_piece))
             yield [torch.from_numpy(np.stack(part)) for part in zip(*rows, strict=True)]
 
 

@@ -28,7 +28,10 @@ EDGES = ("remark_start", "remark_end", "speaker_change", "sentence_start", "item
 BRIEF = (*EDGES, "name", "private", "discussed", "decided", "item_number")
 # The encoder's other columns were taught only near a result or inside a remark, and mean nothing elsewhere.
 EVERYWHERE = (*BRIEF, *ITEM_TYPES, "public", "hearing", "call", "period", "hearing_item")
+CALLS = ("StaffCall", "MemberCall")
 ANNOUNCEMENTS = ("HearingPhrase", "HearingClosed", "CommentPhrase", "PeriodClosed", "Applicant", "Procedure")
+LEAST_NAME_ODDS = -4.0
+PASSAGE = 500  # words
 NEVER = 1e6  # words
 SECONDS_PER_WORD = 0.38
 ODDS_SCALE = 4.0
@@ -43,6 +46,7 @@ def piece_features(
         "encoder": encoder_columns(pieces, scores),
         "lexical": [np.clip(lexical, -10, 10) / ODDS_SCALE],
         "phrases": phrase_columns(pieces, scores, public),
+        "names": name_columns(pieces, scores),
         "layout": layout_columns(pieces),
         "clock": clock_columns(pieces),
         "marks": mark_columns(pieces, public),
@@ -70,7 +74,9 @@ def encoder_columns(pieces: Pieces, scores: WordScores) -> list[Floats]:
 def phrase_columns(pieces: Pieces, scores: WordScores, public: Floats) -> list[Floats]:
     """Which phrases the piece holds, and how near the officials' announcements are on each side."""
     at, cues = pieces.first, without_exceptions(pieces.cues)
-    holding = {name: np.searchsorted(at, cues.get(name, at[:0]), side="right") - 1 for name in CUES}
+    holding = {
+        name: np.searchsorted(at, cues.get(name, at[:0]), side="right") - 1 for name in (*CUES, *CALLS)
+    }
     columns: list[Floats] = [np.isin(np.arange(len(at)), own).astype(float) for own in holding.values()]
     new_item = at[np.maximum.reduceat(scores["item_start"], pieces.positions[:-1]) > 0]
     item_began, item_ends = since(new_item, at + 1, NEVER), until(new_item, at + 1, NEVER)
@@ -80,6 +86,22 @@ def phrase_columns(pieces: Pieces, scores: WordScores, public: Floats) -> list[F
         columns += [np.exp(-distance / reach) for distance in (back, ahead) for reach in (300, 4000)]
         columns += [1.0 * (back < np.minimum(item_began + 60, NEVER)), 1.0 * (ahead < item_ends)]
     return columns
+
+
+def name_columns(pieces: Pieces, scores: WordScores) -> list[Floats]:
+    """How familiar the names in the piece and just before it are. A member is named all through a meeting."""
+    numbers: dict[str, int] = {}
+    word = np.array([numbers.setdefault(each, len(numbers)) for each in pieces.words])
+    position = np.arange(len(word))
+    odds = scores["name"][np.interp(position, pieces.first, pieces.positions[:-1]).round().astype(int)]
+    called = since(pieces.cues.get("MemberCall", position[:0]), position, NEVER) <= 3
+    uses = np.bincount(word)
+    is_name = (np.bincount(word, (odds > LEAST_NAME_ODDS) | called) > 0.3 * uses)[word]
+    passages = np.bincount(np.unique(position // PASSAGE * len(uses) + word) % len(uses))[word]
+    titled = (np.bincount(word, called) / (uses + 1))[word]
+    traits = np.column_stack([passages <= 2, np.log(passages) / 2, 2 * titled]) * is_name[:, None]
+    in_piece = np.maximum.reduceat(traits, pieces.first)
+    return [in_piece, np.minimum(window_sums(in_piece, pieces.first, -25, 0), 2)]
 
 
 def layout_columns(pieces: Pieces) -> list[Floats]:
