@@ -16,6 +16,7 @@ from townvoice.encoder.columns import POSITIONS
 from townvoice.names.lexicon import lexicon
 from townvoice.names.vocabulary import WORDS_FILE
 from townvoice.privacy.vocabulary import NUMBERS
+from townvoice.spans import true_runs
 
 SWAPPED = 0.6  # of the real addresses
 AFTER_OWN_NAME, AFTER_CALL = 0.3, 0.03  # the chance that a phrase is put after a name
@@ -133,20 +134,16 @@ def filled(phrase: str, row: np.ndarray, random: Random) -> tuple[list[str], np.
     return words, answers
 
 
-def _runs(is_inside: np.ndarray) -> list[list[int]]:
-    return np.flatnonzero(np.diff(is_inside, prepend=False, append=False)).reshape(-1, 2).tolist()
-
-
 def _edits(words: Sequence[str], answers: np.ndarray, random: Random) -> list[tuple[int, int, str]]:
     """Each edit is the first word to replace, the word after the last, and the phrase to put there."""
     has = {column: answers[:, position] == 1 for column, position in POSITIONS.items()}
     edits = [
         (first, end, f"{{{slot}}}" + re.search(r"\W*$", words[end - 1])[0])
         for slot in ("home", "topic")
-        for first, end in _runs(has[COLUMN_OF[slot]])
+        for first, end in true_runs(has[COLUMN_OF[slot]]).tolist()
         if random.random() < SWAPPED and not re.search(r"@|\d{3}-?\d{4}| at ", " ".join(words[first:end]))
     ]
-    for first, end in _runs(has["name"]):
+    for first, end in true_runs(has["name"]).tolist():
         is_own = has["public"][first]
         if random.random() < (AFTER_OWN_NAME if is_own else AFTER_CALL) and not has["private"][first:].any():
             edits.append((end, end, random.choice(phrases()["after_name" if is_own else "after_call"])))

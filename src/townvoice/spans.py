@@ -1,7 +1,11 @@
 """Stretches of text and of time. Each includes its start and not its end."""
 
 from collections.abc import Iterable
-from typing import NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 Span = tuple[int, int]  # characters of a text
 TimeSpan = tuple[float, float]  # seconds
@@ -26,6 +30,13 @@ def merge(spans: Iterable[tuple[Number, Number]], bridge: float = 0) -> list[tup
         else:
             merged.append((start, end))
     return merged
+
+
+def true_runs(flags: "NDArray[np.bool_]") -> "NDArray[np.intp]":
+    """Return a row with the start and the end of each unbroken run of true values."""
+    import numpy as np
+
+    return np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2)
 
 
 def length(spans: Iterable[TimeSpan]) -> float:

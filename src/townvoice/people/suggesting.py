@@ -1,4 +1,4 @@
-"""Suggests which of a town's speakers are one person. Only an editor makes them so."""
+"""Suggest which of a town's speakers are one person. Only an editor makes them so."""
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator

@@ -58,7 +58,7 @@ class Database:
         self._strings = list(self._codes)
 
     def code(self, constant: str) -> list[int]:
-        """What a constant in a rule may stand for: "7" is the string and the integer."""
+        """Return the codes that a rule's constant may stand for: "7" is both a string and an integer."""
         codes = [self._codes[constant]] if constant in self._codes else []
         digits = constant.removeprefix("-")
         return [*codes, 2 * int(constant)] if digits.isdecimal() and len(digits) < 19 else codes
@@ -67,7 +67,7 @@ class Database:
         return self._strings[code // 2] if code % 2 else int(code) // 2
 
     def flatten(self, arrays: Mapping[str, ArrayLike], missing: float) -> Floats:
-        """Arrays in the shape of their targets, as one vector in the order of the state."""
+        """Turn arrays in the shape of their targets into one vector, in the order of the state."""
         vector = np.full(self.size, missing, dtype=np.float64)
         for name, array in arrays.items():
             if name not in self.places:

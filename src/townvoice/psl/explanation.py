@@ -32,7 +32,7 @@ class Explanation:
     supports: Floats
 
     def by_rule(self) -> Floats:
-        """The summed support of each weighted rule: the shape of the targets, then an axis of rules."""
+        """Return each weighted rule's summed support, shaped as the targets plus an axis of rules."""
         model, count = self.state.model, len(self.state.weights)
         first = self.places.flat[0] if self.places.size else 0
         cells = (self.atoms - first) * count + model.rule_of_row[self.rows]
@@ -40,7 +40,7 @@ class Explanation:
         return sums.astype(np.float64).reshape(*self.places.shape, count)
 
     def reasons(self, *index: int, top: int = 3) -> list[Reason]:
-        """The `top` ground rules for the atom at `index`, then the `top` against it, strongest first."""
+        """Return the `top` ground rules for the atom at `index`, then those against it, strongest first."""
         start, end = np.searchsorted(self.atoms, self.places[index] + np.arange(2))
         strongest_for = [entry for entry in range(start, end)[::-1][:top] if self.supports[entry] > 0]
         strongest_against = [entry for entry in range(start, end)[:top] if self.supports[entry] < 0]
@@ -75,7 +75,7 @@ def explain(state: State, predicate: str) -> Explanation:
 
 
 def _flips(state: State, wanted: Integers) -> tuple[Integers, Integers, Floats, Floats]:
-    """Each wanted atom, each atom that moves with it, and the latter's value if it is false and if true."""
+    """Return each wanted atom, each atom that moves with it, and that one's value if it is false or true."""
     simplices = state.model.simplices
     is_wanted = np.zeros(len(state.values), dtype=bool)
     is_wanted[wanted] = True

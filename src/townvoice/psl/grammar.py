@@ -1,4 +1,4 @@
-"""One rule in PSL's syntax, without its weight, to a formula."""
+"""Parse one rule in PSL's syntax, without its weight, into a formula."""
 
 import re
 from dataclasses import replace
@@ -52,7 +52,7 @@ def _negated(term: Term) -> Term:
 
 
 def _clause(literals: list[Term], comparisons: tuple[Comparison, ...] = ()) -> Formula:
-    """Łukasiewicz's "or": it falls short of true by 1 minus the sum of its literals."""
+    """Return the formula for Łukasiewicz's "or", which falls short of true by 1 minus its literals' sum."""
     terms = tuple(map(_negated, dict.fromkeys(literals)))
     if any(term.summed for term in terms):
         raise FormulaError("a sum such as +T belongs in an arithmetic rule: Kind(U, +T) = 1 .")
@@ -62,7 +62,7 @@ def _clause(literals: list[Term], comparisons: tuple[Comparison, ...] = ()) -> F
 
 @v_args(inline=True)
 class _Formulas(Transformer[Token, Any]):
-    """A negated literal is a term with coefficient -1; a bare number is a float."""
+    """Builds a formula as lark parses. A negated literal is a term with coefficient -1."""
 
     def variable(self, name: str) -> Argument:
         return Argument(str(name), "variable")
@@ -129,7 +129,7 @@ def _parser() -> Lark:
 
 
 def parse_formula(text: str) -> Formula:
-    """Raises lark's UnexpectedInput or FormulaError."""
+    """Parse one rule without its weight, or raise lark's UnexpectedInput or a FormulaError."""
     formula = _parser().parse(text)
     assert isinstance(formula, Formula)
     return formula

@@ -1,4 +1,4 @@
-"""A program and its atoms to a hinge-loss Markov random field."""
+"""Ground a program on its atoms, which gives a hinge-loss Markov random field."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass

@@ -68,7 +68,7 @@ class Solution:
 
 
 class Solver:
-    """What can be prepared before the weights are known."""
+    """Finds a model's most probable state under one set of pins, for any weights."""
 
     def __init__(self, model: Model, pins: Mapping[str, ArrayLike] | None) -> None:
         self.model = model
@@ -108,7 +108,10 @@ class Solver:
         return Solution(values, forces, curvatures)
 
     def _steps(self, stiffness: Floats) -> Floats:
-        """One over a diagonal bound on the Hessian, equal within a group so that projection stays exact."""
+        """Return each atom's step size: one over a diagonal bound on the Hessian.
+
+        It is equal within a group, so that projection stays exact.
+        """
         rows = self.model.rows
         bound = np.bincount(rows.column, self._reach * stiffness[rows.row], self.model.database.size) + 1e-30
         for block in self.region.blocks:
@@ -135,7 +138,7 @@ class Solver:
 
 
 def _products(rows: Rows, size: int) -> tuple[Product, Product]:
-    """Multiplication by the matrix and by its transpose."""
+    """Return functions that multiply by the rows' matrix and by its transpose."""
     if len(rows.row) >= _WORTH_SCIPY:
         from scipy.sparse import csr_array
 

@@ -16,7 +16,7 @@ class JoinTooLargeError(Exception):
 
 
 def row_keys(columns: Sequence[Integers], length: int) -> Integers:
-    """One integer a row, the same for rows that are the same."""
+    """Return one integer for each row, which is the same for rows that are the same."""
     keys, bound = np.zeros(length, dtype=np.int64), 1
     for column in columns if length else ():
         low = int(column.min())
@@ -29,13 +29,13 @@ def row_keys(columns: Sequence[Integers], length: int) -> Integers:
 
 
 def spread(starts: Integers, counts: Integers) -> tuple[Integers, Integers]:
-    """Every index in the ranges `starts` to `starts + counts`, each with the number of its range."""
+    """Return every index in the ranges `starts` to `starts + counts`, after the number of its range."""
     ranges = np.repeat(np.arange(len(counts)), counts)
     return ranges, np.arange(len(ranges)) + (starts + counts - np.cumsum(counts))[ranges]
 
 
 def join(left: Columns, left_length: int, right: Columns, right_length: int) -> tuple[Integers, Integers]:
-    """The pairs of rows that agree on the columns that both sides have, in the order of the left."""
+    """Return the pairs of rows that agree on the columns that both sides have, in the order of the left."""
     shared = [np.concatenate([left[name], right[name]]) for name in left if name in right]
     keys = row_keys(shared, left_length + right_length)
     wanted, offered = keys[:left_length], keys[left_length:]

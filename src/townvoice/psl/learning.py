@@ -79,7 +79,7 @@ def learn(
 
 
 def _step(shift: Floats, gradient: Floats, curvature: Floats) -> Floats:
-    """Newton's step for the weights that are not pressed against the limit."""
+    """Return Newton's step for the weights that are not pressed against the limit."""
     free = (np.abs(shift) < _FURTHEST - _AT_BOUND) | (gradient * shift > 0)
     step = np.zeros(len(shift))
     step[free] = -np.linalg.solve(curvature[np.ix_(free, free)], gradient[free])
@@ -88,7 +88,7 @@ def _step(shift: Floats, gradient: Floats, curvature: Floats) -> Floats:
 
 
 def _sensitivity(solver: Solver, solution: Solution) -> tuple[Any, Floats]:
-    """The directions in which the state can move, and how far it moves in each per unit of log weight."""
+    """Return the directions in which the state can move, and how far it does per unit of log weight."""
     from scipy.sparse import csr_array, diags_array
     from scipy.sparse.linalg import splu
 
@@ -113,7 +113,7 @@ def _sensitivity(solver: Solver, solution: Solution) -> tuple[Any, Floats]:
 
 
 def _free_directions(solver: Solver, values: Floats) -> Any:
-    """A column for each atom off its bounds. In a group, the largest member gives what another takes."""
+    """Return a column for each atom off its bounds. In a group, the largest member gives what it takes."""
     from scipy.sparse import csr_array
 
     grouped = solver.model.simplices.grouped

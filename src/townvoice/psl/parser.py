@@ -1,4 +1,4 @@
-"""A rules file to a program: comments, weights, and what to tell someone whose rule is broken."""
+"""Parse a rules file into a program, and say clearly what is wrong with a broken rule."""
 
 import re
 from collections.abc import Iterator
@@ -54,7 +54,7 @@ def _blank(match: re.Match[str], source: str) -> str:
 
 
 def _statements(text: str, code: str) -> Iterator[tuple[int, int, int, str]]:
-    """Each rule's line, span and description, given the text and its copy with the comments blanked."""
+    """Yield each rule's line, span and description, given the text and its copy with comments blanked."""
     pending: tuple[int, int, int, str] | None = None
     above: list[str] = []
     position, after_rule, unfinished = 0, False, False
@@ -66,7 +66,8 @@ def _statements(text: str, code: str) -> Iterator[tuple[int, int, int, str]]:
             start, end = position + len(line) - len(line.lstrip()), position + len(line.rstrip())
             continues = statement.startswith(_JOINERS) or (unfinished and not _WEIGHT.match(statement))
             if pending and continues:
-                pending = (pending[0], pending[1], end, comment or pending[3])
+                first_line, start, _, description = pending
+                pending = (first_line, start, end, comment or description)
             else:
                 if pending:
                     yield pending

@@ -45,7 +45,10 @@ class Comparison:
 
 @dataclass(frozen=True)
 class Formula:
-    """Broken by as much as `terms + constant` is above zero; an equality, also by as much as it is below."""
+    """A linear expression, broken by as much as `terms + constant` is above zero.
+
+    An equality is also broken by as much as it is below.
+    """
 
     terms: tuple[Term, ...]
     constant: float
@@ -85,12 +88,12 @@ class Program:
         return "".join(a + b for a, b in zip(self.surroundings, [*weights, ""], strict=True))
 
     def with_weights(self, weights: ArrayLike) -> "Program":
-        """The same rules with other weights, rounded to six significant digits as `text` writes them."""
+        """Return the same rules with other weights, rounded to six digits as `text` writes them."""
         pairs = zip(self.rules, self.checked(weights), strict=True)
         return replace(self, rules=tuple(replace(rule, weight=float(f"{w:.6g}")) for rule, w in pairs))
 
     def checked(self, weights: ArrayLike | None) -> Floats:
-        """The given weights, or the program's own if there are none."""
+        """Return the given weights after checking them, or the program's own if there are none."""
         array = self.weights if weights is None else np.asarray(weights, dtype=np.float64)
         if array.shape != (len(self.rules),) or not np.all((array >= 0) & (array <= LARGEST_NUMBER)):
             raise ValueError(f"Expected {len(self.rules)} weights from 0 to {LARGEST_NUMBER:g}.")

@@ -74,7 +74,7 @@ class Region:
 
 
 def _excess(group: Floats, totals: Floats) -> Floats:
-    """What to take from every member so that those still above zero sum to the total."""
+    """Return what to take from every member so that those still above zero sum to the total."""
     if len(group) > 3:
         sums = np.cumsum(np.sort(group, axis=0)[::-1], axis=0)
         return np.asarray(((sums - totals) / np.arange(1, len(group) + 1)[:, None]).max(axis=0))

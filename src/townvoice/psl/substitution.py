@@ -1,4 +1,4 @@
-"""One rule's ground rules: every way to put constants for its variables."""
+"""Find one rule's ground rules: every way to put constants for its variables."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -43,7 +43,7 @@ class _Match:
 
 
 def substitute(rule: Rule, database: Database, absent: Collection[str]) -> tuple[Rows, dict[str, Integers]]:
-    """The rule's linear expression for each substitution, and the value of each variable in it."""
+    """Return the rule's linear expression for each substitution, and the value of each variable in it."""
     _refuse_unquoted_constants(rule, database, absent)
     matches = [_match(rule, term, database, absent) for term in rule.formula.terms]
     bound = {name for match in matches if match.required for name in match.bindings}
@@ -107,7 +107,7 @@ def _table(rule: Rule, term: Term, database: Database) -> Table:
 
 
 def _refuse_unquoted_constants(rule: Rule, database: Database, absent: Collection[str]) -> None:
-    """In `Long(U) -> Kind(U, comment)`, comment is a variable: the rule would argue for every kind."""
+    """Refuse a rule such as `Long(U) -> Kind(U, comment)`, where a constant lacks its quotes."""
     arguments = [argument for term in rule.formula.terms for argument in term.arguments]
     for term in rule.formula.terms:
         table = _table(rule, term, database)

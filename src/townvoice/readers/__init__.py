@@ -1,4 +1,4 @@
-"""Transcript files as people have them, read into cleaned, timed text."""
+"""Read transcript files, in the forms that people really have them, into cleaned, timed text."""
 
 from townvoice.readers.cleaning import clean
 from townvoice.readers.files import read, read_all, read_document, read_document_lines, read_rows

@@ -1,4 +1,4 @@
-"""Captions in capitals, recased for reading."""
+"""Put captions that are in capitals into sentence case."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -32,7 +32,7 @@ CUES = TITLES | OFFICES | STREETS | {"is", "member", "i'm", "by", "city", "may",
 
 
 def readable(texts: Sequence[str]) -> list[str]:
-    """Sentence case for every stretch of `texts` that is in capitals."""
+    """Return the texts with every stretch that is in capitals put into sentence case."""
     runs = [(shouted, list(run)) for shouted, run in groupby(texts, key=_in_capitals)]
     mostly = (
         sum(len(run) for shouted, run in runs if shouted and any(map(CAPITALS.search, run))) > len(texts) / 2
@@ -49,13 +49,14 @@ def readable(texts: Sequence[str]) -> list[str]:
 
 
 def _in_capitals(text: str) -> bool:
-    """True also of text with no case at all, such as a number, so that it does not break a stretch."""
+    """Return whether a text is in capitals. Text with no case, such as a number, counts too."""
     return text.isupper() or len(LOWER_CASE.findall(text, 0, 200)) <= min(len(text), 200) // 8 * bool(
         CAPITALS.search(text, 0, 200)
     )
 
 
 def _recase(text: str) -> str:
+    """Return a text in sentence case, with capitals for acronyms and for what seem to be names."""
     pieces = WORD.split(text.lower())
     words, gaps = pieces[1::2], pieces[::2]  # each gap comes before its word
     named = set(_named(words, gaps))
@@ -77,11 +78,12 @@ def _recase(text: str) -> str:
 
 
 def _ends(words: Sequence[str], gaps: Sequence[str], at: int) -> bool:
+    """Return whether a stop before the word at `at` ends a sentence, and not an abbreviation."""
     return not (at and words[at - 1] in ABBREVIATIONS and gaps[at].startswith("."))
 
 
 def _named(words: Sequence[str], gaps: Sequence[str]) -> Iterator[int]:
-    """The positions of words that their neighbours show to be names of people, streets, towns or months."""
+    """Yield the positions of words that their neighbours show to name a person, street, town or month."""
 
     def joined(at: int) -> bool:
         return 0 < at < len(words) and (gaps[at].isspace() or gaps[at] == "-" or not _ends(words, gaps, at))

@@ -1,4 +1,4 @@
-"""VTT, SRT and SBV cues, with roll-up and rolling captions reduced to each word once."""
+"""Read VTT, SRT and SBV captions, reducing roll-up and rolling captions to each word once."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -47,12 +47,14 @@ def has_cues(text: str) -> bool:
 
 
 def caption_segments(text: str) -> list[Segment]:
+    """Return the segments of a VTT, SRT or SBV text, ignoring a last line of times that was cut off."""
     if (last := CUT_TIMING.search(text, max(len(text) - 200, 0))) and not TIMING.match(f"\n{last[1]}\n"):
         text = text[: last.start()]
     return cue_segments(parse_cues(text))
 
 
 def cue_segments(cues: list[Cue]) -> list[Segment]:
+    """Turn cues into segments, with rolling captions reduced to each word once and speakers split apart."""
     if not cues:
         raise TownVoiceError(
             "the caption file is empty: it has no cue with words in it. "
@@ -66,7 +68,7 @@ def cue_segments(cues: list[Cue]) -> list[Segment]:
 
 
 def without_markup(text: str) -> str:
-    """Styling goes. Other angle brackets, as in `<inaudible>`, are part of the text."""
+    """Return text without its styling tags. Other angle brackets, as in `<inaudible>`, stay."""
     if "<" in text or "{" in text:
         text = TAG.sub("", BREAK.sub("\n", text))
     return ENTITY.sub(lambda entity: unescape(entity[0]), text) if "&" in text else text
@@ -109,7 +111,7 @@ def _seconds(parts: Sequence[str], whole_milliseconds: bool) -> float:
 
 
 def _payload(body: str, numbered: bool) -> str:
-    """A cue's words, without the comments and the next cue's identifier that follow them."""
+    """Return a cue's words, without the comments and the next cue's identifier that follow them."""
     if "\nNOTE" in body or "\nSTYLE" in body or "\nREGION" in body or "\nWEBVTT" in body:
         return BLOCK.split(body, maxsplit=1)[0]
     before, _, last = body.rstrip().rpartition("\n")
@@ -121,13 +123,13 @@ def _payload(body: str, numbered: bool) -> str:
 
 
 def _take_name_lines(cues: Sequence[Cue]) -> None:
-    """Teams' documents and Webex give the speaker a line of their own at the top of each cue."""
+    """Make each cue's top line its speaker, in files that put the name there, as Teams and Webex do."""
     tops = [cue.lines[0] for cue in cues if len(cue.lines) > 1 and not cue.speaker]
     names = set(tops)
     if len(tops) < 0.9 * len(cues) or len(names) > max(len(tops) / 2, 4):
         return
     if any(earlier.lines[-1] == later.lines[0] for earlier, later in pairwise(cues)):
-        return  # they roll
+        return  # these are rolling captions
     recur = len(names) < len(tops)
     for name in names:
         if not looks_like_name(name) or name[-1] in ".?!:,>" or ":" in name or (name.isupper() and not recur):
@@ -138,7 +140,7 @@ def _take_name_lines(cues: Sequence[Cue]) -> None:
 
 
 def _end_at_next(cues: Sequence[Cue]) -> None:
-    """YouTube's recogniser keeps each line on screen while the next is spoken."""
+    """End each cue where the next begins, if most overlap: YouTube keeps a line on screen during the next."""
     lingering = [(cue, after) for cue, after in pairwise(cues) if cue.start < after.start < cue.end - 0.5]
     if len(lingering) > len(cues) / 2:
         for cue, after in lingering:
@@ -146,7 +148,7 @@ def _end_at_next(cues: Sequence[Cue]) -> None:
 
 
 def _screens(cues: Sequence[Cue]) -> list[Cue]:
-    """Some encoders write one cue for each row of the screen."""
+    """Join cues that have the same times, since some encoders write one for each row of the screen."""
     screens: list[Cue] = []
     for cue in cues:
         last = screens[-1] if screens else None
@@ -159,7 +161,7 @@ def _screens(cues: Sequence[Cue]) -> list[Cue]:
 
 
 def _unrolled(cues: Sequence[Cue]) -> list[Cue]:
-    """Only what each cue adds to the screen, or nothing if these captions do not roll."""
+    """Return only what each cue adds to the screen, or an empty list if these captions do not roll."""
     kept: list[Cue] = []
     shown: list[str] = []
     rolled, shown_until = 0, 0.0
@@ -184,7 +186,7 @@ def _unrolled(cues: Sequence[Cue]) -> list[Cue]:
 
 
 def _added(shown: list[str], lines: list[str]) -> tuple[str, list[str]]:
-    """What `lines` adds to the last line shown, and its new lines."""
+    """Return what `lines` adds to the end of the last line shown, and its wholly new lines."""
     for count in range(min(len(shown), len(lines), 6), 0, -1):
         if lines[count - 1].startswith(shown[-1]) and shown[-count:-1] == lines[: count - 1]:
             return lines[count - 1][len(shown[-1]) :], lines[count:]

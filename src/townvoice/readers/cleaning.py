@@ -9,6 +9,7 @@ from townvoice.meeting import Segment
 from townvoice.readers.capitals import readable
 from townvoice.readers.language import is_garbled
 from townvoice.readers.source import tidy
+from townvoice.spans import true_runs
 
 # Credits that Whisper learnt from subtitles. People do read out web addresses, so one alone is no evidence.
 CREDITS = re.compile(
@@ -42,7 +43,10 @@ LARGEST_COUNCIL = 60
 
 
 def clean(segments: Iterable[Segment], *, keep_empty: bool = False) -> tuple[Segment, ...]:
-    """Segments without loops and hallucinations, in readable case. Emptied ones go, unless `keep_empty`."""
+    """Return the segments without a recogniser's loops and inventions, in readable case.
+
+    Any that are left empty are dropped, unless `keep_empty` is set.
+    """
     segments = list(segments)
     texts = [_spoken(text) for text in _without_pause_notes([segment.text for segment in segments])]
     texts = readable(_without_loops(segments, texts))
@@ -64,6 +68,7 @@ def _without_pause_notes(texts: Sequence[str]) -> list[str]:
 
 
 def _spoken(text: str) -> str:
+    """Return a segment's text without time marks, subtitle credits or noise, which may leave nothing."""
     if ":" in text and TIME_MARK.search(text):
         text = TIME_MARK.sub(" ", text).replace(" ]", "]")
     if "’ " in text or " ’" in text:
@@ -79,7 +84,7 @@ def _spoken(text: str) -> str:
 
 
 def _stands_alone(segments: Sequence[Segment], at: int) -> bool:
-    """Whisper hears "you" in silence. Next to other speech it is the end or the start of a sentence."""
+    """Return whether a segment has silence on both sides. Whisper often hears a lone "you" in silence."""
     own = segments[at]
     if own.start is None or own.end is None:
         return False
@@ -108,7 +113,7 @@ def _without_loops(segments: Sequence[Segment], texts: list[str]) -> list[str]:
 
 
 def _looped(stream: Sequence[str], voices: Sequence[int], lengths: Sequence[int]) -> Iterator[int]:
-    """The positions of words that repeat, in one voice, more often than people repeat themselves."""
+    """Yield the positions of words that repeat, in one voice, more often than people repeat themselves."""
     import numpy as np
 
     plain = {word: word.strip(punctuation).lower() for word in set(stream)}
@@ -119,7 +124,7 @@ def _looped(stream: Sequence[str], voices: Sequence[int], lengths: Sequence[int]
     taken = np.zeros(len(stream), bool)
     for size in range(1, min(LONGEST_LOOP, len(stream) // 3) + 1):
         echoes = (said[size:] == said[:-size]) & ~taken[size:]
-        firsts, lasts = np.flatnonzero(np.diff(echoes, prepend=False, append=False)).reshape(-1, 2).T
+        firsts, lasts = true_runs(echoes).T
         enough = lasts - firsts >= size * (_loop_length(size) - 1)
         for first, last in zip(firsts[enough].tolist(), lasts[enough].tolist(), strict=True):
             phrase = [plain[word] for word in stream[first : first + size]]
@@ -131,5 +136,5 @@ def _looped(stream: Sequence[str], voices: Sequence[int], lengths: Sequence[int]
 
 
 def _loop_length(size: int) -> int:
-    """How many times in a row a phrase of `size` words must come to be a loop, not emphasis or a chant."""
+    """Return how often a phrase of `size` words must come in a row to be a loop, and not emphasis."""
     return 8 if size == 1 else 6 if size < 5 else 5 if size < 8 else 3

@@ -95,6 +95,7 @@ def _point_as_colon(time: float) -> float:
 
 
 def _misfit(segments: Sequence[Segment]) -> float:
+    """Return how far the segments' pace is from ordinary speech, where 0 is a perfect fit."""
     found = paces(segments)
     return abs(math.log(found[len(found) // 4] / USUAL_PACE)) if found else math.inf
 

@@ -1,4 +1,4 @@
-"""The text of Word and PDF files, and the cells of workbooks. Each library is imported only when needed."""
+"""Read the text of Word and PDF files, and the cells of workbooks. Each library is imported when needed."""
 
 import io
 import re
@@ -37,6 +37,7 @@ PDFIUM = Lock()  # PDFium is not thread-safe
 
 @contextmanager
 def _opening(kind: str) -> Iterator[None]:
+    """Turn any failure to parse a file of this kind, inside the block, into a message for the user."""
     try:
         yield
     except TownVoiceError:
@@ -49,6 +50,7 @@ def _opening(kind: str) -> Iterator[None]:
 
 
 def _unpacked_within_limit(data: bytes) -> io.BytesIO:
+    """Return a zipped Office file ready to open, or refuse one that would unpack past the limits."""
     from zipfile import ZipFile
 
     with ZipFile(io.BytesIO(data)) as archive:
@@ -66,7 +68,7 @@ def _unpacked_within_limit(data: bytes) -> io.BytesIO:
 
 
 def docx_text(data: bytes, *, list_numbers: bool = False) -> str:
-    """A paragraph to a line, and a table's row to a line with tabs between its cells.
+    """Return a Word file's text, with a line for each paragraph or table row and tabs between cells.
 
     With `list_numbers`, a paragraph of an automatic list begins with its number, as Word shows it.
     """
@@ -96,7 +98,7 @@ def docx_text(data: bytes, *, list_numbers: bool = False) -> str:
 
 
 def pdf_text(data: bytes) -> str:
-    """Pages parted by form feeds."""
+    """Return a PDF's text, with a form feed between pages."""
     import pypdfium2
 
     pages, size = [], 0
@@ -136,7 +138,7 @@ def _page_text(page: Any) -> str:
 
 
 def sheet_rows(data: bytes, wanted: Collection[str]) -> dict[str, list[Row]]:
-    """The rows of each worksheet that has a wanted column."""
+    """Return, by its title, the rows of each worksheet that has one of the wanted columns."""
     import openpyxl
 
     sheets, refusals = {}, []

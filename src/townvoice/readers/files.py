@@ -1,4 +1,4 @@
-"""From a path to meetings: read it, clean it, and refuse what holds no speech."""
+"""Read a file into meetings, clean them, and refuse a file that holds no speech."""
 
 from collections.abc import Callable, Collection
 from dataclasses import replace
@@ -29,9 +29,9 @@ TRANSCRIBE = "Look for another transcript, or run `townvoice transcribe` on the 
 
 
 def read_all(path: str | PathLike[str], *, labels: bool = False) -> list[Meeting]:
-    """Every meeting in a transcript file, with cleaned segments and no turns.
+    """Return every meeting in a transcript file, with cleaned segments and no turns yet.
 
-    With `labels`, a table's rows stay one to one with segments, which carry their other columns.
+    With `labels`, a table gives exactly one segment for each row, which carries the row's other columns.
     """
     with naming(path):
         source = load(Path(path), labels=labels)
@@ -48,7 +48,7 @@ def read_all(path: str | PathLike[str], *, labels: bool = False) -> list[Meeting
 
 
 def read(path: str | PathLike[str]) -> Meeting:
-    """The one meeting in a transcript file."""
+    """Return the meeting in a transcript file, or refuse a file that holds several."""
     first, *others = read_all(path)
     if others:
         raise TownVoiceError(f"{path}: the file holds {len(others) + 1} meetings. Use `read_all` for it.")
@@ -56,14 +56,14 @@ def read(path: str | PathLike[str]) -> Meeting:
 
 
 def read_document(path: str | PathLike[str]) -> Meeting:
-    """An agenda, a report or an article, with a segment for each paragraph and nothing taken for speakers."""
+    """Return an agenda, report or article as a meeting with a segment for each paragraph and no speakers."""
     lines, origin = _document(path)
     segments = tuple(map(Segment, _paragraphs(lines)))
     return Meeting(Path(path).stem, segments, detect_language("\n".join(lines)), origin)
 
 
 def read_document_lines(path: str | PathLike[str]) -> list[str]:
-    """The lines of a PDF, Word or text document, without its running headers and page numbers."""
+    """Return the lines of a PDF, Word or text document, without its running headers and page numbers."""
     return _document(path)[0]
 
 
@@ -79,7 +79,10 @@ def _document(path: str | PathLike[str]) -> tuple[list[str], str]:
 
 
 def read_rows(path: str | PathLike[str], wanted: Collection[str]) -> list[dict[str, str]]:
-    """The rows of a CSV, TSV or XLSX table whose header names one of `wanted`, keyed as `start_time` is."""
+    """Return the rows of a CSV, TSV or XLSX table whose header names one of the `wanted` columns.
+
+    Each row's keys are the headers in snake case, such as `start_time`.
+    """
     with naming(path):
         source = load(Path(path))
         rows: list[Row]
@@ -91,13 +94,16 @@ def read_rows(path: str | PathLike[str], wanted: Collection[str]) -> list[dict[s
 
 
 def _cell_text(column: str, cell: object) -> str:
-    """A workbook stores a date as its midnight, or shows it as a serial number."""
+    """Return a cell as text. A date loses its time of day, and a serial number becomes a date."""
     text = "" if cell is None else str(cell).strip().removesuffix(" 00:00:00")
     return written_day(text) if "date" in column.split("_") else text
 
 
 def _paragraphs(lines: list[str]) -> list[str]:
-    """A blank line ends a paragraph, and so does a line that stops short of the margin."""
+    """Join lines into paragraphs.
+
+    A blank line ends one, and so does a line that stops short of the margin.
+    """
     margin = sorted(map(len, lines))[len(lines) * 9 // 10] if lines else 0
     paragraphs: list[list[str]] = [[]]
     for line in lines:
@@ -108,6 +114,10 @@ def _paragraphs(lines: list[str]) -> list[str]:
 
 
 def _finished(meeting: Meeting, origin: str, labels: bool) -> Meeting:
+    """Return a meeting with its times filled in, its text cleaned and its language found.
+
+    It has no segments if it holds only sounds, and is refused if it is garbled or is written minutes.
+    """
     text = " ".join(segment.text for segment in meeting.segments)
     check_length(text)
     if is_garbled(text):

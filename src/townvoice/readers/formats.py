@@ -62,6 +62,7 @@ def _xml(source: Source) -> list[Meeting]:
 
 
 def _prose(source: Source, text: str) -> list[Meeting]:
+    """Read plain text as whatever it turns out to be: Japanese minutes, a table or a transcript."""
     from townvoice.readers.japanese import is_minutes_text, read_minutes_text
     from townvoice.readers.text import text_segments
 
@@ -75,7 +76,10 @@ def _prose(source: Source, text: str) -> list[Meeting]:
 
 
 def _has_table_header(text: str) -> bool:
-    """Under a long title only tabs are believed: they are what a Word table becomes."""
+    """Return whether a text has a table's header near its top.
+
+    Further down, only a header with tabs counts, since that is what a Word table under a long title becomes.
+    """
     delimiter = find_delimiter(text, TEXT)
     written = [line for line in text[:20_000].split("\n") if line.strip()] if delimiter else []
     lines = written[: HEADER_WITHIN if delimiter == "\t" else 5]
@@ -103,7 +107,7 @@ SUFFIXES = tuple(f".{name}" for name in FORMATS)
 
 
 def format_of(source: Source, suffix: str) -> str:
-    """What the file holds, which is not always what it is called."""
+    """Return the name of a file's format, judged by its content first and by its suffix only after that."""
     named = suffix.lower().lstrip(".")
     for signature, advice in CONVERT_FIRST.items():
         if source.data.startswith(signature):

@@ -1,4 +1,4 @@
-"""The running headers, footers and page numbers of printed pages."""
+"""Take the running headers, footers and page numbers off printed pages."""
 
 import re
 from collections import Counter

@@ -1,4 +1,4 @@
-"""GDA-style XML, as `townvoice salience --format gda` writes it: speeches in `q`, sentences in `su`."""
+"""Read the XML that `townvoice salience --format gda` writes: speeches in `q`, sentences in `su`."""
 
 import math
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""A header for a transcript's table that has none, made from what its columns hold."""
+"""Make a header for a transcript's table that has none, from what its columns hold."""
 
 import re
 from collections.abc import Sequence

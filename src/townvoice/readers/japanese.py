@@ -14,7 +14,7 @@ SPEECH_LISTS = ("speechrecord", "proceeding")
 TITLES = ("date", "nameofhouse", "nameofmeeting", "issue", "proceedingtitle")
 NOT_SPEAKERS = ("", "null", "会議録情報")  # the cover page and the attendance list are filed as speeches
 SPACE = r"[ \t　]"
-# How a speaker ends who has no brackets after them.
+# A speaker's label with no name in brackets ends in one of these titles.
 OFFICES = "君|さん|氏|長|員|臣|官|人|事|者|監|幹|役|補佐|代理|総裁|議員|番"
 # The name comes in brackets after the office, 議長（山田花子君）, or the two are run together, 山田委員長.
 OPENING = re.compile(
@@ -37,7 +37,7 @@ DEEPEST = 8
 
 
 def is_minutes_text(text: str) -> bool:
-    """An agenda has ○ for bullets too, but its items are not followed by sentences."""
+    """Return whether a text is Japanese minutes. An agenda has ○ bullets too, but no sentences after them."""
     openings = list(OPENING.finditer(text, 0, 200_000))
     return any(
         re.match(r"\s*[^○◯〇◆◎●]{0,400}(?:す|ん|た|い|か)。", text[one.end() : one.end() + 500])
@@ -69,7 +69,7 @@ def lower_keys(record: Record) -> Record:
 
 
 def sittings(data: object, depth: int = 0) -> Iterator[tuple[Record, list[Record]]]:
-    """Each record that lists speeches, with them, whatever envelope it came in."""
+    """Yield each record that has a list of speeches, with those speeches, however deeply it is nested."""
     if isinstance(data, dict):
         record = lower_keys(data)
         for key in SPEECH_LISTS:
@@ -85,7 +85,10 @@ def sittings(data: object, depth: int = 0) -> Iterator[tuple[Record, list[Record
 
 
 def is_minutes_json(data: object) -> bool:
-    """Looks only at the head of a list, since a long transcript of another kind has a great many parts."""
+    """Return whether JSON holds Japanese minutes.
+
+    To be quick on long files, only the start of a list is read.
+    """
     if isinstance(data, list):
         data = data[:3]
     elif isinstance(data, dict):
@@ -94,7 +97,11 @@ def is_minutes_json(data: object) -> bool:
 
 
 def read_minutes_json(data: object, name: str) -> list[Meeting]:
-    """The Diet's `speech` endpoint lists speeches from many meetings together; each names its own."""
+    """Return the meetings in Japanese minutes.
+
+    Speeches are grouped by the meeting that each one names, since the Diet's `speech` endpoint lists those of
+    many meetings together.
+    """
     found: dict[tuple[int, str], list[Record]] = {}
     for number, (record, speeches) in enumerate(sittings(data)):
         for one in speeches:

@@ -1,4 +1,4 @@
-"""A JSON file's meetings, wherever in it their segments lie."""
+"""Find the meetings in a JSON file, wherever in it their segments lie."""
 
 import json
 import re
@@ -59,6 +59,7 @@ def _parse(text: str) -> Any:
 
 
 def _meetings(name: str, document: Any, labels: bool) -> list[Meeting]:
+    """Return the meetings in any JSON value, trying each known layout in turn."""
     if isinstance(document, list):
         if document and all(map(_is_meeting, document)):
             return [

@@ -1,4 +1,4 @@
-"""Which language a transcript is in, from its script and its commonest words; or that it is in none."""
+"""Tell which language a transcript is in, from its script and its commonest words."""
 
 import re
 from collections import Counter
@@ -53,7 +53,7 @@ def _sample(text: str) -> str:
 
 
 def detect_language(text: str) -> str:
-    """The ISO 639-1 code of the language that most of `text` is in, or "und" for one that is not known."""
+    """Return the ISO 639-1 code of the language that most of `text` is in, or "und" if it is not known."""
     sample = _sample(text).lower()
     words = Counter(WORD.findall(sample))
     letters = sum(len(word) * count for word, count in words.items())
@@ -65,7 +65,8 @@ def detect_language(text: str) -> str:
     language = max(hits, key=hits.__getitem__)
     if words.total() < 40:  # too few to rule English out by absence
         return language if hits[language] >= hits["en"] + 2 else "en"
-    # Speech is about a third such words. A roll call or an agenda has far fewer, and is English still.
+    # About a third of speech is such common words. A roll call or an agenda has far fewer, but is still
+    # English.
     known = hits[language] >= words.total() * (0.12 if language == "en" else 0.18)
     return language if known or (language == "en" and hits["en"] and len(words) < 60) else UNDETERMINED
 

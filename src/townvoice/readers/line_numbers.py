@@ -1,4 +1,4 @@
-"""Takes a stenographer's line numbers off a transcript, with the cover, headers and index around them."""
+"""Take a stenographer's line numbers off a transcript, with the cover, headers and index around them."""
 
 import re
 from collections import Counter
@@ -127,7 +127,7 @@ def _worded_lines(pages: list[list[str]]) -> int:
 
 
 def _without_headings(pages: list[list[str]]) -> list[list[str]]:
-    """Line 1 may be a heading that changes with the agenda but always begins alike."""
+    """Drop each page's first line where it is a heading, which may change but always begins alike."""
     for opening, count in Counter(page[0][:8] for page in pages).most_common(1):
         if count > max(len(pages) / 2, 1):
             return [page[1:] if page[0].startswith(opening) else page for page in pages]

@@ -54,16 +54,15 @@ def _seconds(written: str | None, units: dict[str, float]) -> float:
     written = (written or "0").strip()
     if (found := OFFSET.fullmatch(written)) and (unit := found[2] or "s") in units:
         return round(float(found[1]) * units[unit], 3)
-    written = re.sub(
-        r"^(\d+:\d\d:\d\d:\d+)\.\d+$", r"\1", written
-    )  # a part of a frame is too short to matter
+    # A part of a frame is too short to matter.
+    written = re.sub(r"^(\d+:\d\d:\d\d:\d+)\.\d+$", r"\1", written)
     if (seconds := clock_seconds(written, 1 / units.get("f", 1))) is None:
         raise TownVoiceError(f"“{written[:40]}” is not a time. Export the captions again.")
     return seconds
 
 
 def _ttml(root: Element) -> Iterator[Cue]:
-    """A paragraph's times count from the beginning of the `div` that holds it."""
+    """Yield the cues of a TTML file. A paragraph's times count from the start of the `div` that holds it."""
     frames = _seconds(root.get("frameRate"), {"s": 1})
     if multiplier := re.fullmatch(r"([1-9]\d{0,8}) +([1-9]\d{0,8})", root.get("frameRateMultiplier", "")):
         frames = (frames or FRAMES_PER_SECOND) * int(multiplier[1]) / int(multiplier[2])
@@ -83,7 +82,10 @@ def _ttml(root: Element) -> Iterator[Cue]:
 
 
 def _youtube(root: Element) -> Iterator[Cue]:
-    """srv1 has `start` and `dur` in seconds; srv2 and srv3 have `t` and `d` in milliseconds."""
+    """Yield the cues of YouTube's timed text.
+
+    In srv1 times are seconds, and in srv2 and srv3 milliseconds.
+    """
     for cue in (*root.iter("text"), *root.iter("p")):
         units = {"s": 0.001 if "t" in cue.attrib else 1}
         start = _seconds(cue.get("t", cue.get("start")), units)
@@ -91,7 +93,7 @@ def _youtube(root: Element) -> Iterator[Cue]:
 
 
 def _minutes(root: Element) -> list[dict[str, object]]:
-    """The Diet's API answers in XML unless asked for JSON, under the same names."""
+    """Return the Diet's XML minutes in the shape of its JSON, which has the same names."""
 
     def fields(record: Element) -> dict[str, object]:
         return {field.tag: field.text for field in record}

@@ -1,8 +1,8 @@
-"""JSON from recognisers and caption services. Each shape becomes rows; `rows` knows the column names."""
+"""Turn the JSON of recognisers and caption services into rows, with one function for each service."""
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
 from townvoice.readers.columns import TEXT
 from townvoice.readers.limits import MAX_SEGMENTS, check_count
@@ -11,7 +11,6 @@ from townvoice.readers.times import clock_seconds
 from townvoice.readers.tokens import WORD_ENDING
 from townvoice.sentences import ends_sentence
 
-Word = tuple[str, Any, Any, Any]  # text, start, end, speaker
 LISTS = (
     "segments", "sentences", "utterances", "chunks", "transcription", "transcript", "captions", "results",
     "entries", "cues", "subtitles", "paragraphs", "recognized_phrases", "phrases", "monologues",
@@ -30,6 +29,13 @@ WORD_FIELDS = {
 }  # fmt: skip
 LONGEST_SENTENCE = 40  # words
 PAUSE = 1.0  # seconds
+
+
+class Word(NamedTuple):
+    text: str
+    start: float | None
+    end: float | None
+    speaker: Any
 
 
 def segment_rows(items: Iterable[Any]) -> list[Row]:
@@ -80,7 +86,7 @@ def _words(words: Iterable[Any], speaker: Any = None, unit: float = 1) -> Iterat
         word = {usual: fields[key] for key, usual in WORD_FIELDS.items() if key in fields} | fields
         text = word.get("punctuated_word") or word.get("word") or word.get("text") or ""
         start, end = (_seconds(word.get(side), unit) for side in ("start", "end"))
-        yield text, start, end, word.get("speaker", speaker)
+        yield Word(text, start, end, word.get("speaker", speaker))
 
 
 def _seconds(time: Any, unit: float) -> float | None:
@@ -92,27 +98,32 @@ def _seconds(time: Any, unit: float) -> float | None:
 
 
 def _sentences(words: Iterable[Word]) -> list[Row]:
-    """Words gathered up to a full stop, a pause or a change of speaker."""
+    """Gather words into rows, each ending at a full stop, a pause or a change of speaker."""
     groups: list[list[Word]] = []
     for word in words:
-        if not word[0].strip():
+        if not word.text.strip():
             continue
         last = groups[-1][-1] if groups else None
-        if last and WORD_ENDING.fullmatch(word[0].strip()):  # punctuation that is listed on its own
-            groups[-1][-1] = (last[0].rstrip() + word[0].strip(), *last[1:])
+        if last and WORD_ENDING.fullmatch(word.text.strip()):  # punctuation that is listed on its own
+            groups[-1][-1] = last._replace(text=last.text.rstrip() + word.text.strip())
             continue
         if (
             last is None
-            or last[3] != word[3]
-            or ends_sentence(last[0])
+            or last.speaker != word.speaker
+            or ends_sentence(last.text)
             or len(groups[-1]) >= LONGEST_SENTENCE
-            or (word[1] and last[2] and word[1] - last[2] > PAUSE)
+            or (word.start and last.end and word.start - last.end > PAUSE)
         ):
             groups.append([])
         groups[-1].append(word)
     return [
-        {"text": " ".join(w[0].strip() for w in g), "start": g[0][1], "end": g[-1][2], "speaker": g[0][3]}
-        for g in groups
+        {
+            "text": " ".join(word.text.strip() for word in group),
+            "start": group[0].start,
+            "end": group[-1].end,
+            "speaker": group[0].speaker,
+        }
+        for group in groups
     ]
 
 
@@ -127,9 +138,9 @@ def _aws(document: dict[str, Any]) -> list[Row]:
         text = item["alternatives"][0]["content"]
         if "start_time" in item:
             speaker = item.get("speaker_label") or speakers.get(item["start_time"])
-            words.append((text, float(item["start_time"]), float(item["end_time"]), speaker))
+            words.append(Word(text, float(item["start_time"]), float(item["end_time"]), speaker))
         elif words:  # punctuation
-            words[-1] = (words[-1][0] + text, *words[-1][1:])
+            words[-1] = words[-1]._replace(text=words[-1].text + text)
     return _sentences(words)
 
 
@@ -147,7 +158,10 @@ def _deepgram(document: dict[str, Any]) -> list[Row]:
 
 
 def _google(document: dict[str, Any]) -> list[Row]:
-    """Asked to tell speakers apart, Google ends with a result that repeats every word with its speaker."""
+    """Return the rows of Google's output.
+
+    If a last result repeats every word with its speaker, use only that.
+    """
     results = document.get("results")
     if not (isinstance(results, list) and results and "alternatives" in results[-1]):
         return []
@@ -162,7 +176,7 @@ def _assemblyai(document: dict[str, Any]) -> list[Row]:
 
 
 def _youtube(document: dict[str, Any]) -> list[Row]:
-    """json3. A cue stays on screen while the next is spoken, so the next one's start ends it."""
+    """Return the rows of YouTube's json3. Its cues overlap, so each is ended where the next starts."""
     rows: list[dict[str, Any]] = []
     for event in document.get("events") or ():
         if text := "".join(map(_marked_word, event.get("segs", ()))).strip():

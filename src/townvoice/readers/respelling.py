@@ -1,4 +1,4 @@
-"""The many ways of typing who speaks and when, respelt as `[time] Name: words`."""
+"""Rewrite the many ways of typing who speaks and when as `[time] Name: words`."""
 
 import re
 from collections import Counter
@@ -58,6 +58,7 @@ STYLES = [
 
 
 def respelt(lines: Sequence[str]) -> list[str]:
+    """Return a transcript's lines with their speakers and times written as `[time] Name: words`."""
     if sum("\t" in line.strip() for line in lines) > sum(bool(line.strip()) for line in lines) / 4:
         lines = list(map(_table_row, lines))
     plain = _with_typed_stamps([_plain(line) for line in _with_whole_words(lines)])
@@ -110,7 +111,7 @@ def _plain(line: str) -> str:
 
 
 def _table_row(line: str) -> str:
-    """A row of a table whose header is missing or unknown. The words are in its last cell."""
+    """Rewrite a row of a table with no known header as `[time] Name: words`. The words are its last cell."""
     *before, words = [cell.strip() for cell in line.split("\t") if cell.strip()] or [""]
     if before and all(column_key(cell) in HEADERS for cell in before):
         return ""
@@ -123,7 +124,7 @@ def _table_row(line: str) -> str:
 
 
 def _at_inner_stamps(line: str) -> list[str]:
-    """Descript and transcribers drop `[00:05:00]` into running text. Just after a name, it is a heading's."""
+    """Split a line at each stamp such as `[00:05:00]` inside it, unless the stamp follows a name."""
     first, *rest = INNER_STAMP.split(line) if ":" in line else [line]
     if rest and rest[0][:1] == "[" and looks_like_name(first) and len(first) < 50 and first[-1] not in ".?!,":
         stamp, _, words = rest[0].partition("]")
@@ -133,7 +134,7 @@ def _at_inner_stamps(line: str) -> list[str]:
 
 
 def _is_person(name: str) -> bool:
-    """A bare "Yes" or "Okay" has a capital too."""
+    """Return whether a label names a person. A capital is not enough, since a bare "Yes" has one too."""
     if not looks_like_name(name) or SOUND.search(name):
         return False
     return " " in name or bool(TITLED.match(name)) or not is_ordinary(name.lower())
@@ -154,7 +155,10 @@ def _after_stamp(line: str) -> str:
 
 
 def _own_style(spoken: Sequence[str]) -> re.Pattern[str] | None:
-    """A style is believed if it opens more lines than `Name:` does, with names that come back."""
+    """Return the pattern in which a file labels its speakers, or None if it uses `Name:` or nothing.
+
+    A pattern must open more lines than `Name:` does, with names that come back.
+    """
     if sum(map(str.isupper, spoken)) > 0.6 * len(spoken):
         return None  # captions in capitals would pass for names
     best, most = None, sum(bool(LABEL.match(words)) for words in spoken)

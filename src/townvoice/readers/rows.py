@@ -1,4 +1,4 @@
-"""Rows of a table or of JSON, under the usual column names, as meetings."""
+"""Turn the rows of a table or of JSON, under the usual column names, into meetings."""
 
 import re
 from collections.abc import Collection, Mapping, Sequence
@@ -31,7 +31,7 @@ RANGE = re.compile(rf"\[?({STAMP})\s*(?:-->|[-–—]|to)\s*({STAMP})\]?")
 
 
 def row_meetings(name: str, rows: Sequence[Row], *, labels: bool = False) -> list[Meeting]:
-    """One meeting, or one for each value of a meeting column and for each day of a date column."""
+    """Return the meetings in a table's rows: one, or one for each meeting name and each date that it has."""
     check_count(len(rows), MAX_SEGMENTS, "rows")
     keys = list(dict.fromkeys(key for row in rows for key in row))
     text = _column(rows, keys, TEXT) or next((key for key in TEXT if key in keys), None)
@@ -104,7 +104,7 @@ def _in_time_order(segments: list[Segment]) -> list[Segment]:
 
 
 def _time_columns(rows: Sequence[Row], keys: Sequence[str]) -> tuple[str | None, str | None, str | None]:
-    """The start, the end and the duration. Under an unusual name, a column must be seen to hold times."""
+    """Return the names of the start, end and duration columns. One with an unusual name must hold times."""
     start, end, duration = (_column(rows, keys, names) for names in (START, END, DURATION))
     if start:
         return start, end, duration
@@ -119,7 +119,7 @@ def _time_columns(rows: Sequence[Row], keys: Sequence[str]) -> tuple[str | None,
 
 
 def _speakers(cells: Sequence[str]) -> Sequence[str]:
-    """People who type a table, or merge its cells, give a name only where the speaker changes."""
+    """Return each row's speaker, filling blanks from above if a name is given only where it changes."""
     repeats = any(cell and cell == before for before, cell in pairwise(cells))
     if repeats or not cells[0] or any(cell and not speaker_label(cell) for cell in cells):
         return cells
@@ -149,7 +149,7 @@ def _timed(rows: Sequence[Row], keys: Sequence[str], texts: Sequence[str]) -> li
 
 
 def _names_meetings(rows: Sequence[Row], keys: Sequence[str], *, has_speaker: bool) -> bool:
-    """`Name` is the meeting in the PublicSpeak tables, and the speaker in most others."""
+    """Return whether a `Name` column names meetings, as in the PublicSpeak tables, and not speakers."""
     runs = [name for name, _ in groupby(filter(None, (_cell(row, "name") for row in rows)))]
     dated = all(re.search(r"\d[-_/.]\d|\d{4}", name) for name in runs)
     in_blocks = len(runs) == len(set(runs)) and len(runs) <= max(len(rows) / 4, 1)
@@ -157,7 +157,7 @@ def _names_meetings(rows: Sequence[Row], keys: Sequence[str], *, has_speaker: bo
 
 
 def _column(rows: Sequence[Row], keys: Collection[str], names: Sequence[str]) -> str | None:
-    """The first of `names` that holds anything."""
+    """Return the first of `names` that is a column with anything in it."""
     return next((name for name in names if name in keys and any(_cell(row, name) for row in rows)), None)
 
 

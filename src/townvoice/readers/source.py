@@ -45,7 +45,7 @@ def decode(data: bytes) -> str:
 
 
 def tidy(text: str) -> str:
-    """One spelling for line ends, accents and spaces, and nothing invisible."""
+    """Return text with one spelling for line ends, accents and spaces, and with nothing invisible."""
     for written, plain in SPELLINGS.items():
         text = text.replace(written, plain)
     text = INVISIBLE.sub("", text)

@@ -1,4 +1,4 @@
-"""Which lines of a plain text carry the time, and in what layout."""
+"""Find which lines of a plain text carry the time, and in what layout."""
 
 import re
 from bisect import bisect
@@ -43,7 +43,10 @@ Stamps = dict[int, re.Match[str]]
 
 
 def find_stamps(lines: Sequence[str]) -> Stamps:
-    """The lines in the file's own layout. Speech mentions times too, but seldom, and in no order."""
+    """Return the lines that carry a time, by position, in the layout that fits the file best.
+
+    Speech mentions times too, but seldom, and in no order.
+    """
     candidates = [(at, line) for at, line in enumerate(lines) if any(map(line[:120].__contains__, ":[("))]
     written = sum(map(bool, lines))
     best: Stamps = {}
@@ -77,7 +80,7 @@ def _counted_stamps(lines: Sequence[str], written: int) -> Stamps:
 
 
 def _with_odd_headings(stamps: Stamps, lines: Sequence[tuple[int, str]]) -> Stamps:
-    """Where turns have headings, so is any short line that ends in a time which fits between theirs."""
+    """Return the stamps, with any other short line that ends in a time which fits between them."""
     places, times = list(stamps), [stamp_seconds(stamp["start"]) or 0 for stamp in stamps.values()]
     odd = {}
     for at, line in lines:
@@ -92,6 +95,7 @@ def _with_odd_headings(stamps: Stamps, lines: Sequence[tuple[int, str]]) -> Stam
 
 
 def _is_clock(stamps: Collection[re.Match[str]], lines: int) -> bool:
+    """Return whether these stamps rise, and are many enough, to be the file's clock."""
     times = [stamp_seconds(stamp["start"]) or 0 for stamp in stamps]
     rising = sum((later - earlier) % DAY < DAY / 2 for earlier, later in pairwise(times)) >= 0.7 * (
         len(times) - 1
@@ -109,7 +113,7 @@ def _heads_speech(heading: re.Match[str], following: Sequence[str]) -> bool:
 
 
 def _without_strays(found: Stamps) -> Stamps:
-    """Where stamps stand alone on their lines, a line that only begins with a time is speech or a title."""
+    """Where most stamps stand alone on their lines, drop the lines that merely begin with a time."""
     alone = {at: match for at, match in found.items() if not match["text"] or match.string[0] == "["}
     return alone if len(alone) > len(found) / 2 else found
 

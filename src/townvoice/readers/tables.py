@@ -1,4 +1,4 @@
-"""Delimited text and worksheets as rows keyed by their header, wherever that header is."""
+"""Read delimited text and worksheets as rows keyed by their header, wherever that header is."""
 
 import csv
 import re
@@ -30,12 +30,12 @@ class MissingColumnError(TownVoiceError):
 
 @lru_cache(maxsize=1024)
 def column_key(header: str) -> str:
-    """`Start Time`, `startTime` and `START-TIME` are all `start_time`."""
+    """Return a header in snake case, so that `Start Time`, `startTime` and `START-TIME` are `start_time`."""
     return re.sub(r"[\W_]+", "_", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", header[:100])).strip("_").lower()
 
 
 def find_delimiter(text: str, wanted: Collection[str]) -> str | None:
-    """The delimiter under which a row near the top has the most columns, one of them wanted."""
+    """Return the delimiter that gives a row near the top the most columns, one of them wanted, or None."""
     lines = [line for line in text[:50_000].split("\n") if line.strip()][:HEADER_WITHIN]
     widths = {
         delimiter: max((_header_width(line.split(delimiter), wanted) for line in lines), default=0)
@@ -131,7 +131,7 @@ def _header_width(cells: Sequence[object], wanted: Collection[str]) -> int:
 
 
 def _unquoted_grid(text: str) -> list[list[str]] | None:
-    """Whisper's TSV quotes nothing, so a quotation that spans rows must not swallow them."""
+    """Split a TSV text that quotes nothing, as Whisper's does, or return None if it needs a real parser."""
     lines = (line for line in text.split("\n") if "\t" in line and not line.isspace())
     grid = [list(map(str, cells)) for cells in _filled_rows(line.split("\t") for line in lines)]
     if len(set(map(len, grid))) > 1 or any(
@@ -142,7 +142,7 @@ def _unquoted_grid(text: str) -> list[list[str]] | None:
 
 
 def _ends(text: str) -> Iterator[tuple[str, str]]:
-    """Each row's last cell, if its quotes are still open, with the line after it."""
+    """Yield each row's last cell, if its quotes are still open, with the line after it."""
     lines = text.rstrip("\n").split("\n")
     for line, after in pairwise(lines):
         if (cell := line.rpartition("\t")[2]).count('"') % 2:

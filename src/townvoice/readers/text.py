@@ -47,7 +47,7 @@ def text_segments(text: str) -> list[Segment]:
 
 
 def _opens_speech(segment: Segment) -> bool:
-    """A title block has lines such as "Chair: Ada Quill", which nobody said."""
+    """Return whether a segment is speech, and not a title block's line such as "Chair: Ada Quill"."""
     words = segment.text.strip()
     is_name = " " in words and looks_like_name(words)
     is_entry = words[-1:].isalnum() and not words.isupper() and (is_name or bool(ENTRY.match(words)))
@@ -55,7 +55,7 @@ def _opens_speech(segment: Segment) -> bool:
 
 
 def _without_banner(lines: list[str]) -> list[str]:
-    """A header that is set off by ruled lines is not speech."""
+    """Return the lines without ruled lines, and without a header that those set off."""
     rules = [at for at, line in enumerate(lines[:20]) if RULE.fullmatch(line)]
     if rules and len(" ".join(lines[: rules[-1]]).split()) <= min(TITLE_WORDS, len(" ".join(lines)) / 20):
         lines = lines[rules[-1] :]
@@ -82,7 +82,7 @@ def _stamped(lines: Sequence[str], stamps: Stamps) -> list[Segment]:
 
 
 def _joined(lines: Sequence[str]) -> list[str]:
-    """Wrapped lines rejoined into paragraphs where the file shows its turns; otherwise a line each."""
+    """Join wrapped lines into paragraphs if the file shows where turns begin, and else keep each line."""
     opens = _turn_openings(lines)
     if sum(opens) < max(2, len(lines) / 100):
         return list(filter(None, lines))
@@ -96,7 +96,7 @@ def _joined(lines: Sequence[str]) -> list[str]:
 
 
 def _turn_openings(lines: Sequence[str]) -> list[bool]:
-    """In punctuated text, a line that wraps just before "as follows:" opens no turn."""
+    """Return for each line whether it opens a turn. One that merely wraps before "as follows:" does not."""
     labelled = {at for at, line in enumerate(lines) if ":" in line or line[:1] in "[(" if LABEL.match(line)}
     if len(labelled) > sum(map(bool, lines)) / 2:  # a line to a turn, whatever each speaker is called
         labelled |= {at for at, line in enumerate(lines) if ANY_LABEL.match(line)}
@@ -116,7 +116,7 @@ def _stands_out(line: str) -> bool:
 
 
 def _sentences(segment: Segment) -> list[Segment]:
-    """A whole meeting on one line has no boundaries but its sentences."""
+    """Cut a very long segment with no speaker or end, such as a whole meeting on one line, into sentences."""
     if len(segment.text) < LONG_PARAGRAPH or segment.speaker or segment.end is not None:
         return [segment]
     first, *rest = (segment.text[start:end] for start, end in sentence_spans(segment.text))

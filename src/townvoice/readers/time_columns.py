@@ -78,7 +78,10 @@ def _parsed(cells: Sequence[Sequence[str]], texts: Sequence[str]) -> list[Times]
 def _without_false_hours(
     columns: list[Times], cells: Sequence[Sequence[str]], texts: Sequence[str]
 ) -> list[Times]:
-    """Excel takes a typed `25:10` for 25 hours and 10 minutes. It is right again from `1:00:00` on."""
+    """Correct the times that Excel took for hours and minutes, as it does a typed `25:10`.
+
+    From `1:00:00` on, it has them right.
+    """
     mistaken = []
     for column, spellings in zip(columns, cells, strict=True):
         own: Times = []

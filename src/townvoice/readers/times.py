@@ -1,4 +1,4 @@
-"""Times as files spell them, and the times that they leave out."""
+"""Read times as files spell them, and fill in the times that they leave out."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -30,12 +30,12 @@ MORNING = 8 * 3600  # a clock that begins later than this tells the time of day
 
 
 def with_colons(text: str) -> str:
-    """Premiere writes a timecode as `00;01;23;15`."""
+    """Rewrite Premiere's timecodes, such as `00;01;23;15`, with colons."""
     return DROP_FRAME.sub(r"\1:\2:\3:", text) if ";" in text else text
 
 
 def clock_seconds(text: str, frame_rate: float = FRAMES_PER_SECOND) -> float | None:
-    """Seconds for `1:02:03.5`, `62:03`, `7:05 PM` or `1h 2m 3s`, and None for anything else."""
+    """Return the seconds in `1:02:03.5`, `62:03`, `7:05 PM` or `1h 2m 3s`, and None for anything else."""
     if found := CLOCK.fullmatch(text):
         date, hours, minutes, seconds, frames, fraction, meridiem = found.groups()
         if hours is None and (meridiem or date):
@@ -104,7 +104,7 @@ def _spoken(segments: Sequence[Segment]) -> float:
 
 
 def _started(segments: Sequence[Segment], at: int) -> Segment:
-    """Work back from the end, for a row that has only that."""
+    """Return a segment that has only an end with a start, worked out from the length of its text."""
     own = segments[at]
     if own.end is None:
         return own
@@ -113,6 +113,7 @@ def _started(segments: Sequence[Segment], at: int) -> Segment:
 
 
 def spread(segments: Sequence[Segment], start: float, end: float) -> list[Segment]:
+    """Return the segments timed one after another from `start` to `end`, each by its length."""
     pace = (end - start) / sum(len(segment.text) + 1 for segment in segments)
     timed = []
     for segment in segments:

@@ -1,4 +1,4 @@
-"""Who speaks, where the text itself says so: `>>`, a leading dash, `Name:` and `[SPEAKER_01]`."""
+"""Find who speaks, where the text itself says so: `>>`, a leading dash, `Name:` and `[SPEAKER_01]`."""
 
 import re
 from collections import Counter
@@ -43,7 +43,7 @@ NOBODY = BLANKS | {"?", "unknown speaker", "speaker_unknown", "speaker unknown",
 
 
 def speaker_label(value: object) -> str | None:
-    """A speaker as the file gives it, or None where the file says that it does not know."""
+    """Return a speaker's label as the file gives it, or None where the file says that it does not know."""
     label = "" if value is None else " ".join(tidy(str(value)).split())
     return None if label.lower() in NOBODY else label
 
@@ -104,7 +104,7 @@ def _name(label: re.Match[str]) -> str:
 
 
 def _speakers(parts: Sequence[tuple[bool, str]]) -> set[str]:
-    """The labels that are people. Speech has colons too, so the file as a whole must bear a label out."""
+    """Return the labels that are people. Speech has colons too, so the whole file must bear a label out."""
     found = [label for _, text in parts for label in _labels(text)]
     counts = Counter(map(_name, found))
     opening = {
@@ -147,7 +147,7 @@ def _is_new_speaker(label: re.Match[str]) -> bool:
 
 
 def _screen_names(texts: Sequence[str], speakers: set[str]) -> set[str]:
-    """Where every cue has a label, as in Zoom, it may be "1555****123" or "ada (she/her), Ward 3"."""
+    """Return further labels, such as "ada (she/her), Ward 3", where every cue has one, as in Zoom."""
     openings = [found[1] for text in texts if (found := ANY_LABEL.match(text))] if speakers else []
     known = sum(opening in speakers for opening in openings)
     if known < len(texts) / 2:

@@ -1,4 +1,4 @@
-"""How much a term says about a meeting: its inverse document frequency, and nothing for procedure."""
+"""Weigh how much a term says about a meeting."""
 
 import math
 from collections.abc import Collection, Iterable, Sequence
@@ -20,7 +20,7 @@ PEOPLE = 0.5  # "my husband" and "the owner" hold the attention long, but say li
 
 @cache
 def background(language: str) -> dict[str, float]:
-    """For each common term, the share of passages in other towns' meetings that hold it."""
+    """Return, for each common term, the share of passages in other towns' meetings that hold it."""
     lines = (MODELS / f"background_{language}.tsv").read_text(encoding="utf-8").splitlines()
     return {term: float(share) for term, share in (line.split("\t") for line in lines)}
 
@@ -35,7 +35,10 @@ def is_procedure(word: str) -> bool:
 def term_weights(
     texts: Iterable[str], terms: Sequence[str], mentions: Table, names: Collection[str], language: str
 ) -> Floats:
-    """`names` are words seen to be people's names here. One that is also a common word is let off."""
+    """Return each term's inverse document frequency, or 0 for procedure, the town's name and people's names.
+
+    `names` are words seen to be names in this meeting, of which those that are also common words still count.
+    """
     shares = background(language)
     named = {name for name in names if singular(name) not in shares and not is_procedure(name)}
     unranked = people(terms, mentions, shares)

@@ -7,7 +7,8 @@ import numpy as np
 from townvoice.meeting import Item, Turn
 from townvoice.salience.tables import Table
 
-CHAPTER = np.dtype([("first", "<i4"), ("weight", "<f4")])  # its first sentence, and its claim on the chart
+# Its first sentence, and how much it counts in choosing the main terms.
+CHAPTER = np.dtype([("first", "<i4"), ("weight", "<f4")])
 CLAIMS = {"business": 1, "comment": 0.5, "report": 0.5, "consent": 0.2, "procedure": 0.02}
 STRETCHES = 8
 SHORTEST_STRETCH = 1000  # words

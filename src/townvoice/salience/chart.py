@@ -38,12 +38,15 @@ class Panel(NamedTuple):
 
     @property
     def height(self) -> float:
-        """In inches."""
+        """The panel's height in inches."""
         return 1.4 + 0.42 * len(self.terms)
 
 
 def fonts(has_japanese: bool, format: str) -> list[str]:
-    """An SVG keeps its words as text for the viewer to draw. A PNG needs the font here."""
+    """Return the fonts to draw with.
+
+    A PNG of Japanese needs one here, while an SVG leaves it to the viewer.
+    """
     installed = {font.name for font in font_manager.fontManager.ttflist}
     japanese = [name for name in JAPANESE_FONTS if name in installed]
     if has_japanese and format == "png" and not japanese:
@@ -55,7 +58,7 @@ def fonts(has_japanese: bool, format: str) -> list[str]:
 
 
 def positions(salience: Salience, axes: Axes) -> list[float]:
-    """Where each point goes: by the clock, if the file has one that runs forward, or else by sentence."""
+    """Label the x axis, and return each point's place on it: by the clock if possible, else by sentence."""
     times, starts = salience.sentence_table["start_time"], salience.bin_starts(POINTS)
     points = times[starts]
     if len(points) > 1 and points[-1] > points[0] and (np.diff(points) > -60).all():
@@ -81,7 +84,7 @@ def mark_items(salience: Salience, axes: Axes, places: NDArray[np.float64]) -> N
 
 
 def draw_panel(figure: SubFigure, panel: Panel) -> None:
-    """Lanes share one scale, and run down in the order in which the terms peak."""
+    """Draw one meeting's lanes, on one scale, in the order in which their terms peak."""
     lanes = [
         (UNPRINTABLE.sub("", term), np.array(panel.salience.series(term, POINTS))) for term in panel.terms
     ]
@@ -111,7 +114,7 @@ def draw_panel(figure: SubFigure, panel: Panel) -> None:
 
 
 def draw(panels: Sequence[Panel], format: str = "svg") -> bytes:
-    """A chart as "svg" or "png", with a panel for each meeting that has terms to show."""
+    """Return a chart as "svg" or "png", with a panel for each meeting that has terms to show."""
     panels = [panel for panel in panels if panel.terms and panel.salience.bin_starts()]
     if not panels:
         raise TownVoiceError(

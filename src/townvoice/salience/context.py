@@ -1,4 +1,4 @@
-"""What one term's salience needs to know of the whole talk. For each sentence, nothing later is used."""
+"""Gather what a term's salience needs to know of the whole talk, using nothing later than each sentence."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,7 +12,8 @@ from townvoice.salience.tables import Columns, Table, first_mentions
 from townvoice.salience.wordlists import wordlist
 
 RECALLED = 12  # earlier uses of each term that are looked back on, which keeps the cost linear
-COUNCIL_TERMS, COUNCIL_SHARE = 3, 0.01  # a council has said this many of its terms, and this share on top
+# A talk is a council's once it has said this many council terms, beyond this share of all its terms.
+COUNCIL_TERMS, COUNCIL_SHARE = 3, 0.01
 
 Links = Any  # a sparse matrix that weights, for each sentence, the sentences up to it
 

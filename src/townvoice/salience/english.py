@@ -63,17 +63,18 @@ LONGEST_COMPOUND = 3
 
 @cache
 def animacy() -> dict[Trait, Floats]:
-    """For people and for organisations, a linear classifier of `meaning`."""
+    """Return the weights of two linear classifiers of `meaning`: for people, and for organisations."""
     fitted = json.loads((MODELS / "animacy_en.json").read_bytes())
     return {Trait[name]: np.array(weights, np.float32) for name, weights in fitted.items()}
 
 
 def meaning(word: Token) -> Floats:
-    """The word's own vector, the parser's view of it in its context, and a constant."""
+    """Return a word's own vector, the parser's vector for it in context, and a constant, as one array."""
     return np.concatenate([np.asarray(word.vector), np.asarray(word.tensor), [1]], dtype=np.float32)
 
 
 def traits(word: Token) -> int:
+    """Return the bits of `Trait` that describe a word's function and form."""
     # In a list, "parks and libraries", each item has the function of the first.
     lead = word.head if word.dep_ == "conj" and word.head.tag_.startswith("NN") else word
     found = FUNCTIONS.get(lead.dep_, 0) | FORMS.get(word.tag_, 0) | PERSONS.get(word.lower_, 0)
@@ -90,6 +91,7 @@ def traits(word: Token) -> int:
 
 
 def cues(sentence: Span) -> int:
+    """Return the bits of `Cue` that a sentence has."""
     found: int = Cue.NO_VERB
     for word in sentence:
         found |= CUE_WORDS.get(word.lower_, 0)
@@ -99,7 +101,7 @@ def cues(sentence: Span) -> int:
 
 
 def is_proper(word: Token) -> bool:
-    """Trained to do without capitals, the tagger makes too little of one on a word that it does not know."""
+    """Return whether a word is a proper noun. A capital counts on unknown words, which the tagger misses."""
     return word.tag_.startswith("NNP") or (word.is_title and not word.is_sent_start and not word.has_vector)
 
 
@@ -109,6 +111,7 @@ def is_noun(word: Token) -> bool:
 
 
 def lemma(word: Token) -> str:
+    """Return a noun as a term: in lower case, and in the singular unless it is a name."""
     spelt = plain(word.text)
     # The tagger often misses a plural, but a name such as "Adams" or "Great Lakes" keeps its s.
     is_name = is_proper(word) or word.is_upper
@@ -126,7 +129,7 @@ def classifies(word: Token) -> bool:
 
 
 def phrases(sentence: Span) -> Iterator[list[Token]]:
-    """Each run of nouns, with the adjective before it. Hyphens inside are passed over."""
+    """Yield each run of nouns, with the adjective before it. Hyphens inside are passed over."""
     run: list[Token] = []
     before = None
     for word in sentence:
@@ -144,12 +147,12 @@ def phrases(sentence: Span) -> Iterator[list[Token]]:
 
 
 def belong_together(left: Token, right: Token) -> bool:
-    """Not so the two nouns of "on Tuesday residents spoke"."""
+    """Return whether two adjacent nouns are one compound, unlike those in "on Tuesday residents spoke"."""
     return (left.head.i >= right.i and left.dep_ in ("compound", "amod", "nmod")) or right.dep_ == "flat"
 
 
 def mentions(sentence: Span, offset: int) -> list[Mention]:
-    """Every noun, and every compound that ends a run of them."""
+    """Return a mention for every noun in a sentence, and for every compound that ends a run of them."""
     found = []
     for run in phrases(sentence):
         found += [
@@ -166,7 +169,7 @@ def mentions(sentence: Span, offset: int) -> list[Mention]:
 
 
 def is_surname(word: Token) -> bool:
-    """An unheard-of name after a given name."""
+    """Return whether a word is an unknown proper noun that follows a given name."""
     if not word.i or not is_proper(word) or word.has_vector:
         return False
     given = word.nbor(-1)
@@ -174,7 +177,7 @@ def is_surname(word: Token) -> bool:
 
 
 def names(sentence: Span) -> Sequence[str]:
-    """The words of people's names: those after a title or an introduction, and surnames."""
+    """Return the words of people's names: those after a title or an introduction, and surnames."""
     found: list[str] = []
     expected = 0  # how many more words of a name may follow
     before = ""

@@ -1,4 +1,4 @@
-"""English text into parsed sentences, with or without punctuation to go by."""
+"""Split English text into parsed sentences, with or without punctuation to go by."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -30,7 +30,7 @@ def pipeline() -> Language:
 
 
 def mark_sentences(doc: Doc) -> Doc:
-    """Believe the punctuation where there is some, and leave the rest to the parser."""
+    """Mark where sentences begin by the punctuation, if there is any, and leave the rest to the parser."""
     words = [word.text for word in doc]
     starts = np.zeros(len(words), np.int64)  # 1 starts a sentence, -1 does not, 0 is open
     first, stopped = 0, False
@@ -49,7 +49,7 @@ def mark_sentences(doc: Doc) -> Doc:
 
 
 def bounded(sentence: Span) -> Iterator[Span]:
-    """A run-on sentence, cut at commas or else before a conjunction."""
+    """Yield a sentence in parts no longer than `LONGEST`, cut at commas or else before a conjunction."""
     while len(sentence) > LONGEST:
         cut = max(
             range(LONGEST // 4, min(LONGEST, len(sentence) - 5)),
@@ -65,7 +65,10 @@ def bounded(sentence: Span) -> Iterator[Span]:
 
 
 def sentences(texts: Sequence[str], syntax: bool = True) -> Iterator[tuple[int, int, Span]]:
-    """Each sentence, after its text's number and the offset of its Doc in that text. Always with `syntax`."""
+    """Yield each parsed sentence as (its text's number, its Doc's offset in that text, the sentence).
+
+    English is always parsed in full, whatever `syntax` says.
+    """
     nlp = pipeline()
     spans = [
         (number, first, SPACE.sub(" ", text[first:end]))

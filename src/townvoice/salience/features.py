@@ -27,7 +27,10 @@ FORGOTTEN = 4_000  # a gap after which nothing is remembered
 
 @dataclass(frozen=True, slots=True)
 class Features:
-    """One row of `term`, `sentence`, `visit`, `lag` and `of_pair` for each pair of a term and a sentence."""
+    """The features of pairs of a term and a sentence.
+
+    `term`, `sentence`, `visit`, `lag` and `of_pair` have one row for each pair.
+    """
 
     term: Rows
     sentence: Rows
@@ -47,7 +50,7 @@ class Features:
         return replace(self, **rows, of_pair={name: column[pairs] for name, column in self.of_pair.items()})
 
     def recency(self) -> Floats:
-        """Every feature is weighted three ways: always, at the visit itself, and as the visit recedes."""
+        """Return the three ways in which a feature is weighted: always, at the visit, and as it recedes."""
         return np.column_stack([np.ones(len(self.lag)), self.lag == 0, np.log1p(self.lag)]).astype(np.float32)
 
 
@@ -56,6 +59,7 @@ def matrix(columns: Columns) -> Floats:
 
 
 def visit_features(mentions: Table, firsts: Rows, sentences: Table) -> Columns:
+    """Return the features of each visit: how the term is used there, and how it has been used lately."""
     visits = mentions[firsts]
     there = sentences[visits["sentence"]]
     counts = np.diff(firsts, append=len(mentions))
@@ -100,7 +104,7 @@ def visit_features(mentions: Table, firsts: Rows, sentences: Table) -> Columns:
 
 
 def describe(mentions: Table, context: Context, window: int = WINDOW) -> Features:
-    """Features for the `window` sentences from each visit on. `mentions` may be those of only some terms."""
+    """Return features for the `window` sentences from each visit on. `mentions` may be of only some terms."""
     sentences, firsts = context.sentences, first_mentions(mentions)
     terms, at = (mentions[name][firsts].astype(np.intp) for name in ("term", "sentence"))
     until = np.where(np.diff(terms, append=-1) == 0, np.roll(at, -1), len(sentences))

@@ -47,7 +47,7 @@ def content(text: str) -> str:
 
 
 def words(sentence: "Span", name: str, text: str, offset: int) -> Iterator[str]:
-    """An element for each word, with the turn's own `text` inside and between them."""
+    """Yield an element for each word, with the turn's own `text` inside and between them."""
     done = offset + sentence.start_char
     for word in sentence:
         first = offset + word.idx
@@ -66,7 +66,7 @@ def words(sentence: "Span", name: str, text: str, offset: int) -> Iterator[str]:
 
 
 def gda_lines(meetings: Iterable[Meeting]) -> Iterator[str]:
-    """One document, in pieces, with a `div` for each meeting."""
+    """Yield one XML document in pieces, with a `div` for each meeting."""
     yield '<?xml version="1.0" encoding="UTF-8"?>\n<gda>\n'
     for number, meeting in enumerate(meetings, 1):
         yield f"<div{attributes(title=meeting.name, lang=meeting.language)}>\n"
@@ -76,7 +76,7 @@ def gda_lines(meetings: Iterable[Meeting]) -> Iterator[str]:
 
 
 def speeches(meeting: Meeting, prefix: str) -> Iterator[str]:
-    """A `q` holds its turn's own text, so the file reads back as a transcript."""
+    """Yield a `q` element for each turn. It holds the turn's own text, so it reads back as a transcript."""
     placed = list(parse(meeting, syntax=True))
     salience, turns = measure_parsed(meeting, placed), turns_of(meeting)
     for number, run in groupby(range(len(placed)), key=lambda at: placed[at][0]):

@@ -51,7 +51,10 @@ def pipeline() -> Language:
 
 
 def sentences(texts: Sequence[str], syntax: bool = True) -> Iterator[tuple[int, int, Span]]:
-    """Each sentence, after its text's number and its offset there. Terms need no `syntax`, which is slow."""
+    """Yield each sentence as (its text's number, its offset there, the sentence).
+
+    The slow dependency parse is run only with `syntax`, since terms do not need it.
+    """
     nlp = pipeline()
     spans = [
         (number, first, text[first:end])
@@ -66,7 +69,7 @@ def sentences(texts: Sequence[str], syntax: bool = True) -> Iterator[tuple[int, 
 
 
 def function(following: Sequence[str]) -> int:
-    """From the two words after a noun, which may both be particles, as in には."""
+    """Return a noun's grammatical function from the next two words, which may both be particles (には)."""
     first = PARTICLES.get(following[0], 0) if following else Trait.PREDICATE
     return first | (PARTICLES.get(following[1], 0) & Trait.TOPIC if first and len(following) > 1 else 0)
 
@@ -85,7 +88,7 @@ def is_noun(word: Token) -> bool:
 
 
 def mentions(sentence: Span, offset: int) -> list[Mention]:
-    """Every noun, and every run of nouns and affixes, such as 子育て支援."""
+    """Return a mention for every noun, and for every run of nouns and affixes, such as 子育て支援."""
     found = []
     doc = sentence.doc
     for wanted, words in groupby(sentence, key=lambda word: bool(PART_OF_A_TERM.match(word.tag_))):

@@ -9,7 +9,7 @@ from thinc.api import NumpyOps
 
 
 def load_pipeline(name: str | Path, exclude: Sequence[str]) -> Language:
-    """NumPy multiplies matrices up to three times as fast as the BLIS that spaCy uses by default."""
+    """Load a spaCy pipeline that multiplies with NumPy, up to three times as fast as spaCy's own BLIS."""
     nlp = spacy.load(name, exclude=exclude)
     ops = NumpyOps(use_blis=False)
     for _, component in nlp.pipeline:

@@ -1,4 +1,4 @@
-"""From a meeting's turns to its salience."""
+"""Measure a meeting's salience from its turns."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -21,9 +21,8 @@ if TYPE_CHECKING:
     from spacy.tokens import Span
 
 LANGUAGES = {"en": "english", "ja": "japanese"}
-Placed = tuple[
-    int, int, "Span"
-]  # the turn, the offset of the sentence's Doc in the turn's text, the sentence
+# The turn, the offset of the sentence's Doc in the turn's text, and the sentence.
+Placed = tuple[int, int, "Span"]
 
 
 class Grammar(Protocol):
@@ -45,7 +44,7 @@ def grammar_of(meeting: Meeting) -> Grammar:
 
 
 def turns_of(meeting: Meeting) -> Sequence[Turn]:
-    """A document has no turns, so each of its paragraphs stands as one."""
+    """Return a meeting's turns or, for a document, which has none, a turn for each paragraph."""
     return meeting.turns or [Turn(part.text, part.start, part.end, part.speaker) for part in meeting.segments]
 
 
@@ -77,6 +76,7 @@ def measure(meeting: Meeting, *, previous: tuple[Sequence[Turn], Salience] | Non
 
 
 def untabulate(salience: Salience) -> list[Parsed]:
+    """Return the parsed sentences that a salience was made from."""
     rows = salience.sentence_table[["turn", "first", "end", "words", "cues"]].tolist()
     parsed = [Parsed(turn, first, end, words, cues, []) for turn, first, end, words, cues in rows]
     for term, sentence, first, end, traits in salience.mention_table.tolist():
@@ -87,6 +87,7 @@ def untabulate(salience: Salience) -> list[Parsed]:
 def measure_parsed(
     meeting: Meeting, placed: Iterable[Placed], kept: Iterable[Parsed] = (), known_names: Iterable[str] = ()
 ) -> Salience:
+    """Measure salience from newly parsed sentences, together with any `kept` from an earlier measurement."""
     grammar, turns, language = grammar_of(meeting), turns_of(meeting), meeting.language
     names = {word for turn in turns for word in re.findall(r"[^\W\d_]{3,}", plain(turn.speaker or ""))}
     names.update(known_names)

@@ -19,7 +19,7 @@ JAPANESE_PLACE = re.compile(r".{2,5}[市町村区都県]")
 
 
 def mostly(traits: int, terms: Sequence[str], mentions: Table) -> set[str]:
-    """The terms that have these traits more often than not."""
+    """Return the terms that have these traits more often than not."""
     votes = np.bincount(mentions["term"], np.where(mentions["traits"] & traits == traits, 1, -1), len(terms))
     return {terms[number] for number in np.flatnonzero(votes > 0).tolist()}
 
@@ -30,7 +30,7 @@ def _town_phrases(text: str) -> list[tuple[str, str]]:
 
 
 def home_town(texts: Iterable[str], terms: Sequence[str], mentions: Table) -> list[str]:
-    """The words of the name that most often follows "city of", or comes before "city council"."""
+    """Return the words of the town's name: what most often follows "city of" or precedes "city council"."""
     proper = mostly(Trait.PROPER, terms, mentions)
     votes = Counter[tuple[str, ...]]()
     for number, text in enumerate(texts):
@@ -45,7 +45,10 @@ def home_town(texts: Iterable[str], terms: Sequence[str], mentions: Table) -> li
 
 
 def people(terms: Sequence[str], mentions: Table, common: Collection[str]) -> set[str]:
-    """Terms that the parser took for a person's name. A `common` word makes a place of one: "Vega Park"."""
+    """Return the terms that are people's names.
+
+    One that ends in a `common` word, as "Vega Park", is a place.
+    """
     names = mostly(Trait.PERSON | Trait.PROPER, terms, mentions)
     return {
         term

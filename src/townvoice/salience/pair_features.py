@@ -8,7 +8,7 @@ from townvoice.salience.tables import Columns, Cue, Floats, Rows, Table, Trait, 
 
 
 def pair_features(traits: Rows, then: Rows, now: Rows, context: Context) -> Columns:
-    """What has been said since the visit. Pronouns are not resolved: any that could fit count."""
+    """Return features of what has been said since each visit. Any pronoun that could fit the term counts."""
     sentences, lately = context.sentences, context.pronouns
 
     def since(amounts: NDArray[np.generic]) -> Floats:
@@ -38,7 +38,7 @@ def pair_features(traits: Rows, then: Rows, now: Rows, context: Context) -> Colu
 
 
 def history_features(visits: Table, visit: Rows, now: Rows, context: Context) -> Columns:
-    """How the term has been used before: in this speech, at what intervals, and beside which other terms."""
+    """Return features of how a term was used before: in this speech, how regularly, and beside what."""
     from scipy.sparse import csr_matrix
 
     count, terms = len(context.sentences), visits["term"].astype(np.intp)

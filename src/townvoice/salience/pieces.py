@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 
 def pieces(text: str, first: int, end: int, limit: int, breaks: Sequence[str]) -> Iterator[tuple[int, int]]:
-    """Spans of `text[first:end]`, trimmed and within `limit`, each cut after the best break in reach."""
+    """Yield spans of `text[first:end]` no longer than `limit`, each cut after the best break in reach."""
     while first < end:
         cut = end
         if end - first > limit:

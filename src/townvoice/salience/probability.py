@@ -16,7 +16,7 @@ from townvoice.salience.features import WINDOW, Features, describe, matrix
 from townvoice.salience.tables import Columns, Floats, Rows, Table
 
 MODELS = Path(__file__).parent / "models"
-FADE = 25  # sentences at the end of the window over which a curve comes down to zero, and not off a cliff
+FADE = 25  # over this many last sentences of the window, a curve comes smoothly down to zero
 BLOCK = 4096  # pairs at a time, so that the hidden layer stays in the processor's cache
 MOST_PAIRS = 200_000  # whose features are held at once
 Weights = Mapping[str, Sequence[float]]
@@ -43,7 +43,7 @@ def bundled_coefficients(name: str) -> Coefficients:
 
 
 def bundled_models(language: str) -> Models:
-    """English has a model fitted to council meetings, and one for other talk and for documents."""
+    """Return a language's models. English has one for council meetings, and one for all other talk."""
     general = bundled_coefficients(language)
     return Models(general, bundled_coefficients("en_council") if language == "en" else general)
 
@@ -75,6 +75,7 @@ def _scored(features: Features, context: Context, models: Models, floor: float) 
 
 
 def reference_probability(features: Features, coefficients: Coefficients) -> Floats:
+    """Return, for each pair of a term and a sentence, the chance that the next sentence refers to it."""
     linear, hidden = coefficients["linear"], coefficients["hidden"]
 
     def weights(columns: Columns) -> Floats:

@@ -39,7 +39,7 @@ def rank(terms: Sequence[str], scores: Floats, mentions: Table, chapters: Table,
 
 
 def clarity(term: str) -> float:
-    """How much a term tells a reader, by its form alone."""
+    """Return how much a term tells a reader, judged by its form alone."""
     return COMPOUND if " " in term else TWO_LETTERS if len(term) < 3 and term.isascii() else 1
 
 

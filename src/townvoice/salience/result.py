@@ -32,6 +32,8 @@ LIVE = 6  # sentences from a mention that count towards a term's total
 
 @dataclass(frozen=True, slots=True)
 class Sentence:
+    """One sentence of a meeting: where it lies, when it is said, and its terms."""
+
     turn: int
     span: tuple[int, int]  # characters in the turn's text
     start: float | None
@@ -43,7 +45,10 @@ class Sentence:
 
 
 def total_salience(mentions: Table, context: Context, language: str, terms: int) -> Floats:
-    """Over the sentences just after each mention. The long tail would favour whatever was said once."""
+    """Return each term's salience summed over the few sentences after each mention.
+
+    Summing its whole long tail would favour whatever was said only once.
+    """
     _, term, probability = probabilities(mentions, context, bundled_models(language), LIVE)
     return np.bincount(term, probability, minlength=terms).astype(np.float32)
 
@@ -77,7 +82,7 @@ class Salience:
         )
 
     def sentence_at(self, seconds: float) -> int:
-        """The last sentence to have begun by then, or else the first."""
+        """Return the number of the last sentence to have begun by then, or else of the first."""
         begun = np.flatnonzero(self.sentence_table["start_time"] <= seconds)
         return int(begun[-1]) if len(begun) else 0
 
@@ -87,11 +92,11 @@ class Salience:
         return rank(self.terms, self.totals * self.idf, self.mention_table, chapters, n)
 
     def weights(self) -> Floats:
-        """Each term's IDF, or 0 for procedure and people's names."""
+        """Return each term's inverse document frequency, or 0 for procedure and people's names."""
         return self.idf
 
     def curve(self, term: str) -> Floats:
-        """The salience at every sentence of a term as someone might type it. All 0 if it was never said."""
+        """Return a typed term's salience at every sentence. It is all 0 if the term was never said."""
         return np.asarray(self.typed_curves([term])[0])
 
     def typed_curves(self, terms: Sequence[str]) -> Floats:
@@ -111,13 +116,13 @@ class Salience:
         return curves[:, sentences.start : sentences.stop]
 
     def bin_starts(self, points: int = 200) -> list[int]:
-        """The first sentence of each point of `series`. A short meeting has a point for each sentence."""
+        """Return the first sentence of each point of `series`. A short meeting has a point per sentence."""
         count = len(self.sentence_table)
         points = min(points, count)
         return [point * count // points for point in range(points)]
 
     def series(self, term: str, points: int = 200) -> list[float]:
-        """The curve for a chart: averaged into at most `points` bins, and smoothed if bins had to be made."""
+        """Return a term's curve for a chart, averaged into at most `points` bins and smoothed if need be."""
         curve, starts = self.curve(term).astype(float), self.bin_starts(points)
         if len(curve) > points > 0:
             means = np.add.reduceat(curve, starts) / np.diff(starts, append=len(curve))
@@ -125,12 +130,13 @@ class Salience:
         return [round(value, 4) for value in curve[: len(starts)].tolist()]
 
     def occurrences(self, term: str) -> list[TurnSpan]:
+        """Return each place where a typed term is said."""
         found = self._mentions_of(term)
         turns = self.sentence_table["turn"][found["sentence"]]
         return list(map(TurnSpan, turns.tolist(), found["first"].tolist(), found["end"].tolist()))
 
     def at(self, sentence: int) -> dict[str, float]:
-        """The sentence's own terms and all others above the floor, the most salient first."""
+        """Return the salience at a sentence of its own terms and of all above the floor, highest first."""
         starts, term, probability = self._by_sentence
         at = range(len(self.sentence_table))[sentence]
         row = slice(starts[at], starts[at + 1])
@@ -138,7 +144,10 @@ class Salience:
         return dict(zip(map(self.terms.__getitem__, term[row].tolist()), values, strict=True))
 
     def vectors(self) -> "csr_matrix":
-        """Sentences by `terms`, less the floor, which would tell only how far into a meeting they are."""
+        """Return a sparse matrix of salience, with a row per sentence and a column per term.
+
+        The floor is subtracted, since it would tell only how far into the meeting a sentence is.
+        """
         from scipy.sparse import csr_matrix
 
         starts, term, probability = self._by_sentence
@@ -153,7 +162,10 @@ class Salience:
         return replace(self, chapters=item_chapters(items, turns, self.sentence_table))
 
     def without(self, spans: Iterable[TurnSpan]) -> Self:
-        """As if the mentions that touch these spans had not been said. A term left with none is gone."""
+        """Return the salience as if the mentions that touch these spans had not been said.
+
+        A term that is left with no mention is dropped.
+        """
         mentions = self.mention_table
         hidden = touching(mentions, self.sentence_table["turn"][mentions["sentence"]], spans)
         if not hidden.any():
@@ -168,7 +180,7 @@ class Salience:
         return replace(self, terms=terms, mention_table=kept, idf=self.idf[left], totals=totals[left])
 
     def to_bytes(self) -> bytes:
-        """A NumPy archive. It holds the terms, but not the text."""
+        """Return the salience as a NumPy archive, which holds the terms but not the text."""
         arrays = {
             "format": np.array(FORMAT),
             "words": np.frombuffer("\n".join([self.language, *self.terms]).encode(), np.uint8),
@@ -199,7 +211,7 @@ class Salience:
             raise TownVoiceError("The stored salience is damaged. Analyse the meeting again.") from error
 
     def _mentions_of(self, typed: str, number: int = 0) -> Table:
-        """Of the term itself or, if there is no such term, of those that hold it; all as term `number`."""
+        """Return the mentions of a typed term or, failing that, of terms that hold it, as term `number`."""
         key = lookup_key(typed)
         numbers = [at for at, term in enumerate(self.terms) if term[0] == key[:1] and lookup_key(term) == key]
         if key and not numbers:
@@ -224,12 +236,17 @@ class Salience:
 
 
 def seconds(stored: float) -> float | None:
+    """Return a time from the table of sentences, where NaN stands for no time."""
     return None if math.isnan(stored) else round(stored, 2)
 
 
 def touching(mentions: Table, turns: Rows, spans: Iterable[TurnSpan]) -> NDArray[np.bool_]:
-    """Which mentions overlap a span: more spans have opened by their end than closed by their start."""
-    turn, first, end = np.array([span for span in spans if span[1] < span[2]], np.int64).reshape(-1, 3).T
+    """Return which mentions overlap a span.
+
+    One does if more spans open before its end than close before its start.
+    """
+    filled = [(turn, start, end) for turn, start, end in spans if start < end]
+    turn, first, end = np.array(filled, np.int64).reshape(-1, 3).T
     here = turns.astype(np.int64) << 32
     opened = np.searchsorted(np.sort((turn << 32) + first), here + mentions["end"], side="left")
     closed = np.searchsorted(np.sort((turn << 32) + end), here + mentions["first"], side="right")

@@ -31,7 +31,7 @@ def sentence_rows(meeting: Meeting, salience: Salience) -> Iterator[Row]:
 
 
 def sparse_rows(meeting: Meeting, salience: Salience, only: Sequence[str] = ()) -> Iterator[Row]:
-    """With each sentence's `terms`, and the `salience` of all terms above the floor, or `only` of some."""
+    """Yield a row per sentence, with its `terms` and the `salience` of all, or `only` of some."""
     curves = {term: salience.curve(term) for term in only}
     for at, row in enumerate(sentence_rows(meeting, salience)):
         chosen = {term: round(float(curve[at]), 4) for term, curve in curves.items()}
@@ -39,18 +39,19 @@ def sparse_rows(meeting: Meeting, salience: Salience, only: Sequence[str] = ()) 
 
 
 def column(term: str) -> str:
-    """A term may be "text" or "end", so its column cannot bear its bare name."""
+    """Return the name of a term's column. It has a prefix, since a term may be "text" or "end"."""
     return f"salience: {term}"
 
 
 def wide_rows(meeting: Meeting, salience: Salience, terms: Sequence[str]) -> Iterator[Row]:
-    """With a column for each term, ready for a spreadsheet's chart."""
+    """Yield a row per sentence with a column for each term, ready for a spreadsheet's chart."""
     curves = {column(term): salience.curve(term) for term in terms}
     for at, row in enumerate(sentence_rows(meeting, salience)):
         yield row | {name: round(float(curve[at]), 4) for name, curve in curves.items()}
 
 
 def term_rows(salience: Salience, terms: Sequence[str]) -> Iterator[Row]:
+    """Yield a row per term, with its count of mentions, the time of its peak and a small bar chart."""
     for term in terms:
         if mentions := len(salience.occurrences(term)):
             series = np.array(salience.series(term))

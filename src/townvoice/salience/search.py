@@ -27,7 +27,7 @@ def sudachi() -> Any:
 
 
 def search_words(text: str, language: str) -> list[str]:
-    """The words of a text, as written. Japanese comes in its shortest units."""
+    """Return the words of a text, as written. Japanese comes in its shortest units."""
     if language != "ja":
         return re.findall(r"\w+", text)
     return [

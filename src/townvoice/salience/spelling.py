@@ -32,7 +32,7 @@ ENDS_IN_MEN = ("specimen", "abdomen", "amen", "omen", "regimen", "semen", "yemen
 
 @lru_cache(maxsize=50_000)
 def singular(word: str) -> str:
-    """Of a lower-case English noun."""
+    """Return the singular of a lower-case English noun."""
     if word in IRREGULAR:
         return IRREGULAR[word]
     if word.endswith("men") and word not in ENDS_IN_MEN:
@@ -49,12 +49,12 @@ def singular(word: str) -> str:
 
 
 def plain(text: str) -> str:
-    """In lower case, with full-width letters and curly apostrophes made ordinary."""
+    """Return text in lower case, with full-width letters and curly apostrophes made ordinary."""
     return unicodedata.normalize("NFKC", text).lower().translate(PLAIN_MARKS)
 
 
 @lru_cache(maxsize=50_000)
 def lookup_key(term: str) -> str:
-    """The same for every way of typing a term: `Short-term Rentals` and `short term rental` agree."""
+    """Return a key that is the same however a term is typed: `Short-term Rentals` or `short term rental`."""
     words = re.findall(r"\w+", re.sub(r"'s\b|\.", "", plain(term)))
     return " ".join(map(singular, words))

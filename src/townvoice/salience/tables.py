@@ -91,7 +91,10 @@ class Parsed(NamedTuple):
 
 
 def tabulate(parsed: Iterable[Parsed], speakers: Sequence[Hashable]) -> tuple[tuple[str, ...], Table, Table]:
-    """The terms, the sentences and the mentions, sorted by term. `speakers` has one for each turn."""
+    """Return the terms, the table of sentences, and the table of mentions sorted by term.
+
+    `speakers` has an entry for each turn.
+    """
     terms: dict[str, int] = {}
     voices: dict[Hashable, int] = {}
     sentences, mentions = [], []
@@ -116,6 +119,6 @@ def first_mentions(mentions: Table) -> Rows:
 
 
 def speech_starts(sentences: Table) -> Rows:
-    """For each sentence, the first sentence that its speaker has said without a break."""
+    """Return, for each sentence, the first sentence that its speaker has said without a break."""
     changes = np.diff(sentences["speaker"], prepend=-1) != 0
     return np.maximum.accumulate(np.where(changes, np.arange(len(sentences)), 0))

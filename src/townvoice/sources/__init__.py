@@ -1,4 +1,4 @@
-"""Where meetings are published, to listings and downloads."""
+"""List and download meetings from the channels and portals where they are published."""
 
 from townvoice.sources.listing import AgendaItem, Fetched, Listing, NoRecordingError
 from townvoice.sources.playback import Player, is_web_url, play_link, player

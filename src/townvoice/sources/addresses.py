@@ -1,4 +1,4 @@
-"""Keeps a remote reply from steering requests into the user's own machine or network."""
+"""Keep a remote reply from steering requests into the user's own machine or network."""
 
 import ipaddress
 import socket
@@ -18,7 +18,7 @@ class RefusedError(TownVoiceError):
 
 
 def look_up(host: str) -> list[str]:
-    """The host's addresses, or none if it is unknown."""
+    """Return a host's IP addresses, or an empty list if it is unknown."""
     with suppress(OSError, UnicodeError):
         found = socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)
         return list(dict.fromkeys(str(entry[4][0]) for entry in found))
@@ -36,7 +36,7 @@ def is_public(address: str) -> bool:
 
 
 def private_addresses(host: str) -> frozenset[str]:
-    """Where a host that the user typed is, if that is wholly private. A public host earns no such trust."""
+    """Return the addresses to trust for a host that the user typed: all if they are private, else none."""
     addresses = look_up(host)
     return frozenset() if any(map(is_public, addresses)) else frozenset(addresses)
 

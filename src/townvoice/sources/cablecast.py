@@ -28,7 +28,7 @@ MAX_PAGES = 1000
 
 
 def listings(web: Web, url: str, since: date | None) -> Iterator[Listing]:
-    """The shows of the gallery, search or site that the address names."""
+    """Return the shows of the gallery, search or site that the address names."""
     typed = _query(url)
     site, search = typed.get("site", "1"), typed.get("search") or typed.get("query")
     if gallery := GALLERY.search(urlsplit(url).path):
@@ -60,12 +60,14 @@ def _all_shows(web: Web, url: str, filters: dict[str, str]) -> Iterator[Listing]
 
 
 def resolve(web: Web, url: str) -> Listing | None:
+    """Return the one show that an address names, or None."""
     if show := re.search(r"(?i)(?:/shows?/|[?&]show(?:_?id)?=)(\d+)", url):
         return _listing(url, web.json(urljoin(url, f"/cablecastapi/v1/shows/{show[1]}"))["show"], {})
     return None
 
 
 def complete(web: Web, listing: Listing) -> Listing:
+    """Return a show's listing with its recording, captions and chapters filled in."""
     vod = web.json(listing.details_url)["vod"] if listing.details_url else {}
     media = _media(vod) if vod else listing.media_url
     chapters: list[Cue] = []
@@ -91,7 +93,7 @@ def _media(vod: Any) -> str:
 
 
 def _show_page(url: str, number: int) -> str:
-    """A show's page in the same folder and site as `url`: a station answers under only some of them."""
+    """Return a show's page in the same folder and site as `url`, since a station answers under only some."""
     path, site = urlsplit(url).path, _query(url).get("site")
     folder = SITE_FOLDER.match("/CablecastPublicSite" if "/cablecastapi" in path.lower() else path)
     page = f"{folder[0] if folder else ''}/show/{number}"
@@ -105,7 +107,7 @@ def _agenda_url(show: Any) -> str:
 
 
 def _listing(url: str, show: Any, vods: dict[int, Any]) -> Listing:
-    """`show` is the API's record or a gallery page's, which has `vodUrl` and writes its date the US way."""
+    """Return the listing for a show, given its record from the API or from a gallery's page."""
     title, number, vod = show.get("title") or "", int(show["id"]), next(iter(show.get("vods") or ()), None)
     day = iso_date(show.get("eventDate")) or find_date(show.get("eventDate") or "", order="mdy")
     return Listing(

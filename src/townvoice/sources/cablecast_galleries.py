@@ -16,7 +16,7 @@ MAX_PAGES = 200
 
 
 def of_shared_site(web: Web, url: str, site: str) -> list[int]:
-    """The galleries of one site, if the station has several sites. Its list of shows then holds them all."""
+    """Return the ids of one site's galleries if the station has several sites, and else an empty list."""
     sites: Any = ()
     with suppress(ReplyError):
         sites = web.json(urljoin(url, "/cablecastapi/v1/publicsites")).get("publicSites") or ()
@@ -33,7 +33,7 @@ def of_shared_site(web: Web, url: str, site: str) -> list[int]:
 
 
 def shows_by_api(web: Web, url: str, gallery: int) -> Iterator[Any]:
-    """A gallery's shows, which are the results of a search that the station has saved."""
+    """Yield a gallery's shows, which are the results of a search that the station has saved."""
     api = urljoin(url, "/cablecastapi/v1/")
     search = web.json(f"{api}sitegalleries/{gallery}")["siteGallery"]["savedShowSearch"]
     numbers = web.json(f"{api}shows/search/advanced/{int(search)}")["savedShowSearch"]["results"]
@@ -44,7 +44,7 @@ def shows_by_api(web: Web, url: str, gallery: int) -> Iterator[Any]:
 
 
 def shows_on_pages(web: Web, url: str, gallery: int) -> Iterator[Any]:
-    """A gallery's shows from its own pages, for a station whose API does not give them."""
+    """Yield a gallery's shows from its own pages, for a station whose API does not give them."""
     seen: set[int] = set()
     for page in count(1):
         address = url if page == 1 else f"{url}{'&' if urlsplit(url).query else '?'}page={page}"
@@ -67,7 +67,7 @@ def _data_of(page: str) -> Any:
 
 
 def _shows_in(data: Any, gallery: int) -> list[Any] | None:
-    """The page's data also holds other galleries, and a sample of this one for the menu."""
+    """Return a gallery's shows from a page's data. The longest list is taken, since the menu has a sample."""
     if isinstance(data, dict):
         if str(data.get("cablecastGalleryId")) == str(gallery) and isinstance(data.get("shows"), list):
             return list(data["shows"])

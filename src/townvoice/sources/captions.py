@@ -1,4 +1,4 @@
-"""Whether a platform's captions can stand in for a transcription."""
+"""Judge whether a platform's captions can stand in for a transcription."""
 
 import re
 from collections import Counter
@@ -23,6 +23,8 @@ WORD = re.compile(r"[^\W\d_\u3040-\u9fff]{2,}|[\u3040-\u9fff]{1,2}")
 
 @dataclass(frozen=True, slots=True)
 class Track:
+    """A downloaded caption file, with how much of the recording it covers and its fault, if it has one."""
+
     path: Path
     words: int = 0  # none, unless the track is of some use
     coverage: float = 0.0
@@ -49,6 +51,7 @@ def fetch_track(web: Web, url: str, path: Path, listing: Listing, read: Callable
 
 
 def judge(path: Path, duration: float | None) -> Track:
+    """Read a caption file, and return its coverage and any fault that makes it unfit to use."""
     cues = path.read_bytes().count(b"-->")
     try:
         meeting = readers.read(path)
@@ -79,7 +82,7 @@ def judge(path: Path, duration: float | None) -> Track:
 
 
 def best(tracks: list[Track]) -> Track | None:
-    """The first sound track, unless a later one covers clearly more: a person's track may start late."""
+    """Return the first track with no fault, unless a later one covers clearly more of the recording."""
     sound = [track for track in tracks if not track.fault]
     widest = max((track.coverage for track in sound), default=0.0)
     return next((track for track in sound if track.coverage >= widest - 0.05), None)

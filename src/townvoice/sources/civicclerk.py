@@ -37,6 +37,7 @@ def resolve(web: Web, url: str) -> Listing | None:
 
 
 def complete(web: Web, listing: Listing) -> Listing:
+    """Return an event's listing with its recording, captions and bookmarks filled in."""
     media: Any = {}
     if listing.details_url:
         try:
@@ -60,7 +61,7 @@ def _caption_urls(media: Any) -> tuple[str, ...]:
 
 
 def _agenda_url(event: Any) -> str:
-    """The agenda itself, and not its packet of hundreds of pages. A file's `url` may only describe it."""
+    """Return the address of an event's agenda, and not of its packet of hundreds of pages."""
     agendas = [file for file in event.get("publishedFiles") or () if file.get("type") == "Agenda"]
     return _first_url(*(file.get(field) for file in agendas for field in ("streamUrl", "url")))
 
@@ -85,7 +86,7 @@ def _api(url: str, path: str) -> str:
 
 
 def _urls(*fields: str | None) -> tuple[str, ...]:
-    """The web addresses among a reply's fields, without repeats. A stored file may be given by its path."""
+    """Return the web addresses among a reply's fields, without repeats. A stored file may be only a path."""
     urls = []
     for text in filter(None, fields):
         stored = STORED_FILE.fullmatch(text.strip())

@@ -1,4 +1,4 @@
-"""The three verbs of collecting: list a source, resolve one URL, fetch one meeting."""
+"""List a source's meetings, look up the one at a URL, and fetch one."""
 
 import hashlib
 import mimetypes
@@ -12,6 +12,7 @@ from urllib.parse import unquote, urlsplit
 
 from townvoice import readers
 from townvoice.errors import TownVoiceError
+from townvoice.progress import Progress
 from townvoice.sources import platforms, titles, video
 from townvoice.sources.addresses import private_addresses
 from townvoice.sources.dates import find_date
@@ -21,13 +22,15 @@ from townvoice.sources.listing import Fetched, Listing
 from townvoice.sources.platforms import PLATFORMS
 from townvoice.sources.playback import AUDIO, VIDEO, is_web_url, player, suffix_of, without_password
 from townvoice.sources.selection import Selection
-from townvoice.sources.web import Progress, ReplyError, Web, shown
+from townvoice.sources.web import ReplyError, Web, shown
 
 PAGE_SUFFIXES = (".html", ".htm", ".xml")
 
 
 @dataclass(frozen=True, slots=True)
 class Catalogue:
+    """Everything that a source lists, divided by the user's filters."""
+
     platform: str
     listings: list[Listing]  # those selected, newest first
     passed_over: list[Listing]
@@ -35,7 +38,7 @@ class Catalogue:
 
 
 def web_address(typed: str) -> str:
-    """A URL as people copy it: perhaps without its `https://`, or inside angle brackets."""
+    """Return a typed address as a URL. People copy them without `https://`, or inside angle brackets."""
     url = typed.strip().strip("<>")
     if re.match(r"[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}(?::\d+)?(?:[/?]|$)", url, re.I):
         url = f"https://{url}"
@@ -47,7 +50,7 @@ def web_address(typed: str) -> str:
 
 
 def catalogue(url: str, selection: Selection = Selection(), *, known: Container[str] = ()) -> Catalogue:  # noqa: B008
-    """The meetings that a channel, feed or portal has held. No extra request is spent on `known` ids."""
+    """Return the meetings that a channel, feed or portal has held, with no extra request for `known` ids."""
     url = web_address(url)
     with _connected(url) as web:
         name, address = platforms.recognise(web, url)
@@ -71,18 +74,22 @@ def catalogue(url: str, selection: Selection = Selection(), *, known: Container[
 
 
 def listings(url: str, *, since: date | None = None, until: date | None = None) -> list[Listing]:
+    """Return a source's meetings between two dates, the newest first."""
     return catalogue(url, Selection(since=since, until=until)).listings
 
 
 def resolve(url: str, *, trust_private: bool = True) -> Listing:
-    """The one meeting at a pasted URL: a portal's page, a video, or a recording or transcript file."""
+    """Return the one meeting at a pasted URL: a portal's page, a video, or a recording or transcript file."""
     url = web_address(url)
     with _connected(url, None if trust_private else frozenset()) as web:
         return _finished(web, _resolve(web, url))
 
 
 def fetch(listing: Listing, folder: Path, progress: Progress | None = None) -> Fetched:
-    """Sound captions if there are any, else the recording. A part left in `folder` is carried on."""
+    """Download a meeting into a folder: its captions if they are usable, and else its recording.
+
+    A partial download that is already in the folder is resumed.
+    """
     folder.mkdir(parents=True, exist_ok=True)
     stem = folder / hashlib.sha256(listing.id.encode(errors="replace")).hexdigest()[:20]
     with _connected(listing.page_url or listing.media_url, listing.trusted) as web:
@@ -97,6 +104,7 @@ def fetch(listing: Listing, folder: Path, progress: Progress | None = None) -> F
 
 @contextmanager
 def _connected(url: str, trusted: frozenset[str] | None = None) -> Iterator[Web]:
+    """Yield a client for a source, and turn any reply of an unexpected shape into a message for the user."""
     with closing(Web(private_addresses(urlsplit(url).hostname or "") if trusted is None else trusted)) as web:
         try:
             yield web

@@ -1,4 +1,4 @@
-"""A meeting's date from its title or file name, only when it can be read one way."""
+"""Find a meeting's date in its title or file name, but only when it can be read in one way."""
 
 import re
 import unicodedata
@@ -53,7 +53,10 @@ SLASHES = str.maketrans("⧸∕⁄–‐‑", "///---")
 
 
 def find_date(text: str, *, order: Order | None = None, near: date | None = None) -> date | None:
-    """The one date in `text`. `6-11-26` needs the `order` of its parts, or a day that it is `near`."""
+    """Return the one date in `text`, or None.
+
+    `6-11-26` needs the `order` of its parts, or a day `near` it.
+    """
     found = possible_dates(text, order=order)
     if len(found) > 1 and near:
         found = {day for day in found if abs((day - near).days) <= 14}
@@ -61,7 +64,7 @@ def find_date(text: str, *, order: Order | None = None, near: date | None = None
 
 
 def meeting_date(title: str, published: date | None, order: Order | None = None) -> date | None:
-    """The title's date or, failing that, the platform's, which may be some days after the meeting."""
+    """Return the date in a title or, failing that, the platform's, which may be days after the meeting."""
     if found := find_date(title, order=order, near=published):
         return found
     if published and not possible_dates(title):
@@ -74,7 +77,7 @@ def meeting_date(title: str, published: date | None, order: Order | None = None)
 
 
 def without_dates(text: str) -> str:
-    """`text` with a `|` where each date stood."""
+    """Return `text` with a `|` where each date stood."""
     text = unicodedata.normalize("NFKC", text).translate(SLASHES)
     for pattern in SPELT_OUT + SHORT_YEAR:
         text = pattern.sub("|", text)
@@ -82,7 +85,7 @@ def without_dates(text: str) -> str:
 
 
 def possible_dates(text: str, *, order: Order | None = None) -> set[date]:
-    """Every date that `text` might mean."""
+    """Return every date that `text` might mean."""
     text = _plain(text)
     found = set()
     for pattern in SPELT_OUT + SHORT_YEAR:
@@ -95,14 +98,14 @@ def possible_dates(text: str, *, order: Order | None = None) -> set[date]:
 
 
 def date_order(titles: Iterable[str]) -> Order | None:
-    """The order in which one publisher writes dates, when the titles that allow only one all agree."""
+    """Return the order in which a publisher writes dates, if the titles that allow only one all agree."""
     dates = (readings for title in titles for readings in _numeric_readings(_plain(title)))
     orders = {order for readings in dates if len(readings) == 1 for order in readings}
     return orders.pop() if len(orders) == 1 else None
 
 
 def iso_date(text: object) -> date | None:
-    """The day of an ISO time stamp, as written: portals give local time, whatever zone they name."""
+    """Return the day of an ISO time stamp as written. Portals give local time, whatever zone they name."""
     with suppress(ValueError):
         return date.fromisoformat(str(text)[:10])
     return None
@@ -130,6 +133,7 @@ def _local_day(stamp: re.Match[str]) -> str:
 
 
 def _numeric_readings(text: str) -> Iterator[dict[Order, date]]:
+    """Yield, for each date written in numbers, the day that it means in each order that is possible."""
     for first, separator, second, last in NUMERIC.findall(text):
         if separator == " " and len(last) == 2:
             continue
@@ -144,6 +148,7 @@ def _numeric_readings(text: str) -> Iterator[dict[Order, date]]:
 
 
 def _valid(year: str, month: str, day: str) -> list[date]:
+    """Return a list with the date that these parts make, or an empty list if there is no such date."""
     number = int(month) if month.isdigit() else [name[:3] for name in MONTHS].index(month[:3]) + 1
     full_year = int(year)
     if len(year) == 2:

@@ -1,4 +1,4 @@
-"""Large files, carried on from where the last try stopped."""
+"""Download large files, resuming from where the last try stopped."""
 
 import json
 import re
@@ -17,7 +17,7 @@ TRIES = 4
 
 
 def download(web: Web, url: str, target: Path) -> Path:
-    """`target`, which exists only once it is whole."""
+    """Download a URL to `target`, which appears only once it is whole, and return that path."""
     if target.exists():
         return target
     partial, version = (target.with_name(f"{target.name}.{ending}") for ending in ("part", "version"))
@@ -33,7 +33,10 @@ def download(web: Web, url: str, target: Path) -> Path:
 
 
 def _carry_on(web: Web, url: str, partial: Path, version: Path) -> bool:
-    """Adds what the server will give. `version` notes which state of the file the part is of."""
+    """Add what the server will give to the partial file, and return whether that is now whole.
+
+    The file `version` records which state of the remote file the part belongs to.
+    """
     have, validator, size = 0, "", None
     with suppress(FileNotFoundError, ValueError):
         validator, size = json.loads(version.read_bytes())
@@ -64,7 +67,7 @@ def _carry_on(web: Web, url: str, partial: Path, version: Path) -> bool:
 
 
 def _extent(response: httpx.Response) -> tuple[int, int | None]:
-    """Where the body starts in the file, and the size of the whole file if the server gives it."""
+    """Return where a reply's body starts in the file, and the whole file's size if the server gives it."""
     if found := re.fullmatch(r"bytes (\d+)-\d+/(\d+)", response.headers.get("Content-Range", "")):
         return int(found[1]), int(found[2])
     length = response.headers.get("Content-Length", "")

@@ -19,7 +19,7 @@ TRANSCRIPT_TYPES = ("text/vtt", "application/x-subrip", "application/srt")
 
 
 def entries(web: Web, url: str) -> Iterator[Any]:
-    """Every item of a feed, through its `next` links (RFC 5005)."""
+    """Yield every item of a feed, following its `next` links (RFC 5005)."""
     visited: set[str] = set()
     while url and url not in visited and len(visited) < MAX_PAGES:
         visited.add(url)
@@ -33,7 +33,7 @@ def entries(web: Web, url: str) -> Iterator[Any]:
 
 
 def published(entry: Any) -> date | None:
-    """The day in the publisher's own time zone."""
+    """Return the day on which an item was published, in the publisher's own time zone."""
     stamp = entry.get("published") or dict(entry).get("updated") or ""
     parts = parsedate_tz(stamp)
     return iso_date("{:04}-{:02}-{:02}".format(*parts) if parts else stamp)

@@ -1,4 +1,4 @@
-"""From a listing to a file that holds the meeting: its captions if they are sound, else its recording."""
+"""Fetch a listed meeting as a file: its captions if they are usable, and else its recording."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -112,6 +112,7 @@ class _Search:
 
 
 def _completed(web: Web, listing: Listing) -> Listing:
+    """Return a listing with the details from its platform, and from any Granicus clip that it links to."""
     if listing.platform in PLATFORMS:
         listing = PLATFORMS[listing.platform].complete(web, listing)
     if listing.platform != "granicus" and (clip := _granicus_clip(listing.media_url)):

@@ -35,7 +35,7 @@ NAME = re.compile(r"[^\W\d]{3}")  # which a date, a time or a duration does not 
 
 
 def listings(web: Web, url: str, since: date | None) -> Iterator[Listing]:
-    """A view's meetings: those in its feed, and from its archive page those that the feed has no room for."""
+    """Yield a view's meetings: those in its feed, and then the older ones on its archive page."""
     view = VIEW.search(url)
     if not view:
         raise TownVoiceError(
@@ -78,7 +78,7 @@ def _in_feed(web: Web, url: str) -> Iterator[Listing]:
 
 
 def _in_archive(web: Web, url: str) -> Iterator[Listing]:
-    """The rows that link to a player. Towns order the columns differently, so content tells them apart."""
+    """Yield a listing for each row that links to a player. Cells are told apart by content, not by order."""
     for row in ROW.split(web.text(url))[1:]:
         link = PLAYER_LINK.search(html.unescape(row))
         if link and (clip := clip_at(urljoin(url, f"/{link[0]}"))):
@@ -94,7 +94,7 @@ def _in_archive(web: Web, url: str) -> Iterator[Listing]:
 
 
 def recordings_on(web: Web, page_url: str) -> list[str]:
-    """The stream and the files that a player page names, where it has no `<video>` for yt-dlp to read."""
+    """Return the files and streams that a player page names, if it has no `<video>` for yt-dlp to read."""
     page = web.text(page_url)
     if re.search(r"(?i)<video\b", page):
         return []
@@ -103,12 +103,13 @@ def recordings_on(web: Web, page_url: str) -> list[str]:
 
 
 def _files_in(url: str, page: str) -> list[str]:
-    """Links to recordings, the sound alone first because it is far smaller."""
+    """Return a page's links to recordings, with sound-only files first because they are far smaller."""
     files = [link for link in markup.links(url, page) if suffix_of(link) in AUDIO | VIDEO]
     return sorted(files, key=lambda link: suffix_of(link) in VIDEO)
 
 
 def clip_at(url: str) -> Listing | None:
+    """Return a bare listing for the clip that an address names, or None."""
     clip = CLIP.search(url)
     if not clip:
         return None
@@ -142,6 +143,7 @@ def resolve(web: Web, url: str) -> Listing | None:
 
 
 def complete(web: Web, listing: Listing) -> Listing:
+    """Return a clip's listing with the agenda's titles and times filled in, if it has them."""
     # Where agenda marks are switched off, this leads to a document or to nothing.
     with suppress(ReplyError, RefusedError):
         marks = [

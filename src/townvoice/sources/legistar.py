@@ -68,6 +68,7 @@ def resolve(web: Web, url: str) -> Listing | None:
 
 
 def complete(web: Web, listing: Listing) -> Listing:
+    """Return an event's listing with its video and its agenda items filled in."""
     media = listing.media_url
     try:
         if not media and listing.page_url:
@@ -114,7 +115,7 @@ def _ask(web: Web, url: str) -> Any:
 
 
 def _way_round(web: Web, url: str) -> str:
-    """Advice for a government whose API gives no list: the video portals that its own calendar leads to."""
+    """Return advice for a government whose API gives no list: the video portals on its calendar."""
     is_api = urlsplit(url).hostname == urlsplit(API).hostname
     calendar = urljoin(f"https://{_client(url)}.legistar.com" if is_api else url, "/Calendar.aspx")
     links = []
@@ -136,7 +137,7 @@ def _video_portal(link: str) -> str:
 
 
 def _player_of(web: Web, link: str) -> str:
-    """Where a video link leads. Legistar's own only redirect."""
+    """Return where a video link leads, following Legistar's own redirect."""
     if "/video.aspx" not in link.lower():
         return link
     with closing(web.send(link)) as redirected:
@@ -146,6 +147,7 @@ def _player_of(web: Web, link: str) -> str:
 
 
 def _is_off(event: Any) -> bool:
+    """Return whether an event was cancelled and has no recording."""
     notes = f"{event.get('EventAgendaStatusName')} {event.get('EventComment')}"
     return bool(re.search(r"(?i)\bcancel+ed\b", notes)) and not (
         event.get("EventMedia") or event.get("EventVideoPath")

@@ -23,7 +23,7 @@ class Listing:
     title: str
     date: datetime.date | None = None
     body: str = ""
-    page_url: str = ""  # for people
+    page_url: str = ""  # the meeting's page, for people to read
     media_url: str = ""  # a file, a stream or a page with a player
     download_url: str = ""  # the recording as one file, whatever its address looks like
     file_suffix: str = ""  # of a file that the user named, which may be a transcript
@@ -44,7 +44,7 @@ class Listing:
 @dataclass(frozen=True, slots=True)
 class Fetched:
     listing: Listing
-    path: Path  # captions if they are sound, else the recording: either suits `pipeline.load`
+    path: Path  # the captions if they are usable, and else the recording
     note: str = ""  # why captions on offer were passed over
     agenda_file: Path | None = None  # PDF, DOCX or text, where the platform lists no agenda items
 

@@ -14,17 +14,17 @@ LINE_BREAK = re.compile(r"(?i)<(?:br|p|div|tr|li|h\d)\b[^<>]*>")
 
 
 def words(markup: str) -> str:
-    """The text of a piece of HTML, on one line."""
+    """Return the text of a piece of HTML, on one line."""
     return " ".join(html.unescape(TAG.sub(" ", markup)).split())
 
 
 def lines(page: str) -> list[str]:
-    """The text that a page shows, with a line for each paragraph or row."""
+    """Return the text that a page shows, with a line for each paragraph or row."""
     return list(filter(None, map(words, LINE_BREAK.split(UNSEEN.sub("", page)))))
 
 
 def links(url: str, page: str) -> list[str]:
-    """The web addresses that the page at `url` links to or embeds."""
+    """Return the web addresses that the page at `url` links to or embeds."""
     found = []
     for link in LINK.findall(page):
         with suppress(ValueError):

@@ -17,11 +17,17 @@ PAGE_TYPES = ("html", "xml", "text/plain")
 
 @dataclass(frozen=True, slots=True)
 class Platform:
+    """The functions that read one platform.
+
+    `listings` lists a source's meetings, `resolve` finds the one at an address, and `complete` fills in a
+    listing's details before it is fetched.
+    """
+
     listings: Callable[[Web, str, date | None], Iterable[Listing]]
     address: re.Pattern[str] | None = None  # found in the host and path of its URLs
     resolve: Callable[[Web, str], Listing | None] = lambda web, url: None
     complete: Callable[[Web, Listing], Listing] = lambda web, listing: listing
-    mixed: bool = False  # its meetings come among other shows
+    mixed: bool = False  # its meetings are listed among other shows
 
 
 PLATFORMS = {
@@ -41,6 +47,7 @@ PLATFORMS = {
 
 
 def by_address(url: str) -> str | None:
+    """Return the name of the platform that a URL's host and path show, or None."""
     parts = urlsplit(url)
     address = f"{parts.hostname}{parts.path or '/'}"
     return next(
@@ -49,12 +56,12 @@ def by_address(url: str) -> str | None:
 
 
 def by_page(url: str, content: bytes) -> str | None:
-    """The platform of a page that was reached at `url`. A Cablecast site may be at any address."""
+    """Return the platform of a page that was reached at `url`. A Cablecast site may be at any address."""
     return by_address(url) or ("cablecast" if cablecast.OWN_PAGE.search(content) else None)
 
 
 def peek(web: Web, url: str) -> tuple[str, str, bytes]:
-    """Where a URL leads, its media type and, if it is a page or a feed, its content."""
+    """Return where a URL leads, its media type, and its content, or only the start if it is not a page."""
     with web.open(url) as response:
         media_type = response.headers.get("Content-Type", "").partition(";")[0].strip().lower()
         is_page = any(name in media_type for name in PAGE_TYPES) and "openxml" not in media_type
@@ -67,7 +74,7 @@ def is_feed(content: bytes) -> bool:
 
 
 def recognise(web: Web, url: str) -> tuple[str, str]:
-    """The platform, and the address to ask it at. A town's own page may only lead to its portal."""
+    """Return a source's platform and the address to ask at, or refuse a page that only links to portals."""
     if name := by_address(url):
         return name, url
     reached, _, content = peek(web, url)

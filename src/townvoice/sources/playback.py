@@ -43,6 +43,7 @@ def suffix_of(url: str) -> str:
 
 
 def player(url: str) -> Player:
+    """Return how a URL plays, judged by its address alone."""
     if not is_web_url(url):
         return Player("page")
     parts = urlsplit(url)
@@ -64,7 +65,7 @@ def player(url: str) -> Player:
 
 
 def play_link(url: str, seconds: float | None) -> str:
-    """`url`, starting at `seconds` where its player can. Empty for anything but a web address."""
+    """Return `url` made to start at `seconds` where its player can, or "" if it is not a web address."""
     if not is_web_url(url):
         return ""
     how, parts = player(url), urlsplit(url)

@@ -36,7 +36,7 @@ def listings(web: Web, url: str, since: date | None) -> Iterator[Listing]:
 
 
 def resolve(web: Web, url: str) -> Listing | None:
-    """An agenda's address names a template, which only the yearly lists tie to its meeting."""
+    """Return the meeting whose agenda an address names. Only the yearly lists tie the two together."""
     template = re.search(r"(?i)[?&]meetingTemplateId=(\d+)", url)
     if not template:
         return None

@@ -53,7 +53,10 @@ class Log:
 
 
 def explained(url: str, log: Log, error: str = "No video formats found") -> TownVoiceError:
-    """The error to raise when yt-dlp got nothing from `url`. A rate limit or bot check starts a pause."""
+    """Return the error to raise when yt-dlp got nothing from `url`.
+
+    A rate limit or bot check starts a pause.
+    """
     if log.failures:
         return next((one for one in log.failures if isinstance(one, RateLimitError)), log.failures[-1])
     cause = CLUTTER.sub("", error).rstrip(".!")

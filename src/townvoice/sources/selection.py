@@ -10,6 +10,8 @@ from townvoice.sources.listing import Listing
 
 @dataclass(frozen=True, slots=True)
 class Selection:
+    """The filters that choose which of a source's meetings to fetch."""
+
     match: tuple[str, ...] = ()  # the title or the body holds one of these; `*` fits any
     exclude: tuple[str, ...] = ()
     since: date | None = None
@@ -19,7 +21,7 @@ class Selection:
     other_towns: tuple[str, ...] = ()
 
     def without_other_towns(self, listed_titles: Sequence[str]) -> "Selection":
-        """This selection for a station with these titles. If they name the town, they tell it from others."""
+        """Return this selection, also excluding the other towns that a station's titles name."""
         if self.match or not any(map(self._names_town, listed_titles)):
             return self
         places = {titles.place_in(title) for title in listed_titles} - {""}
@@ -29,7 +31,11 @@ class Selection:
         return titles.names(title, titles.TOWN_KIND.sub("", self.town.partition(",")[0]))
 
     def admits(self, listing: Listing, *, mixed: bool = False) -> bool:
-        """What is not known, such as a date, rules nothing out. `mixed` sources hold other shows too."""
+        """Return whether a listing passes the filters.
+
+        What is not known, such as a date, rules nothing out. In a `mixed` source, the title must also sound
+        like a meeting's.
+        """
         name = f"{listing.title} | {listing.body}"
         if self.match:
             wanted = any(titles.contains(name, phrase) for phrase in self.match)

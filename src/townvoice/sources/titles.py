@@ -43,7 +43,7 @@ def is_meeting(title: str) -> bool:
 
 
 def body_in(title: str) -> str:
-    """`City Council` from `City Council Regular Meeting - May 27, 2026`. Empty if no body is named."""
+    """Return the body that a title names, such as `City Council`, or "" if it names none."""
     for part in OCCASION.split(_spaced(without_dates(title))):
         name = re.sub(r"(?i)^(?:regular|special)\s+", "", " ".join(part.split()).strip(" ,.-"))
         if BODY.search(name) and len(name) <= 100:
@@ -52,14 +52,14 @@ def body_in(title: str) -> str:
 
 
 def place_in(title: str) -> str:
-    """`Deep Hollow` from `Deep Hollow Board of Selectmen 3/4/26`. Empty if no place is named."""
+    """Return the place before a body's name, such as `Deep Hollow` in `Deep Hollow Town Council`, or ""."""
     before, *after = GOVERNING_BODY.split(_spaced(without_dates(title)), maxsplit=1)
     place = " ".join(NOT_A_PLACE.sub(" ", before).split())
     return place if after and not BODY.search(place) and not GATHERING.search(place) else ""
 
 
 def contains(title: str, phrase: str) -> bool:
-    """Whatever the letter case, and whether the words are joined by spaces, hyphens or underscores."""
+    """Return whether a title holds a phrase, ignoring letter case, hyphens and underscores."""
     return _folded(phrase) in _folded(title)
 
 

@@ -25,7 +25,7 @@ def is_youtube(url: str) -> bool:
 
 
 def list_urls(url: str) -> list[str]:
-    """Some towns' meetings appear only among a channel's streams, whichever tab the user copied."""
+    """Return the lists to read for an address. A channel has two, since some meetings are only streams."""
     parts = urlsplit(url)
     if is_youtube(url):
         if playlist := parse_qs(parts.query).get("list"):
@@ -76,6 +76,7 @@ def listings(web: Web, url: str, since: date | None) -> Iterator[Listing]:
 
 
 def listing_at(url: str, entry: ytdlp.Info | None = None) -> Listing:
+    """Return a bare listing for the video at an address."""
     if video := player(url).youtube_id:
         watch = f"https://www.youtube.com/watch?v={video}"
         return Listing("youtube", f"youtube:{video}", "", page_url=watch, media_url=watch)
@@ -86,7 +87,7 @@ def listing_at(url: str, entry: ytdlp.Info | None = None) -> Listing:
 
 
 def describe(web: Web, listing: Listing) -> tuple[Listing, ytdlp.Info]:
-    """The listing with whatever the recording's own site adds to it, and that site's full answer."""
+    """Return a listing with what the recording's own site adds to it, and yt-dlp's full description."""
     info = ytdlp.describe(web, listing.media_url)
     if "entries" in info:
         videos = [entry for entry in info["entries"] if entry]
@@ -111,7 +112,7 @@ def describe(web: Web, listing: Listing) -> tuple[Listing, ytdlp.Info]:
 
 
 def caption_urls(info: ytdlp.Info) -> list[str]:
-    """Each track in the spoken language, people's before the recogniser's."""
+    """Return the address of each caption track in the spoken language, with human-made ones first."""
     written = {code: track for code, track in (info.get("subtitles") or {}).items() if code != "live_chat"}
     automatic = info.get("automatic_captions") or {}
     originals = {code: track for code, track in automatic.items() if code.endswith("-orig")}
@@ -135,6 +136,7 @@ def caption_urls(info: ytdlp.Info) -> list[str]:
 
 def _published(info: ytdlp.Info) -> date | None:
     if moment := info.get("release_timestamp") or info.get("timestamp"):
-        # Eight hours back puts an American evening's stream on its own day, and leaves Asia's evenings be.
+        # Going back eight hours puts an American evening's stream on its own day, and does not move an Asian
+        # one.
         return datetime.fromtimestamp(moment - 8 * 3600, UTC).date()
     return iso_date(info.get("upload_date"))

@@ -4,7 +4,7 @@ import json
 import re
 import threading
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from email.utils import parsedate_to_datetime
 from importlib.metadata import version
@@ -14,6 +14,7 @@ from typing import Any
 import httpx
 
 from townvoice.errors import TownVoiceError
+from townvoice.progress import Progress
 from townvoice.sources.addresses import GuardedTransport, RefusedError
 from townvoice.sources.playback import without_password
 
@@ -31,7 +32,6 @@ MAX_REDIRECTS = 10
 BUSY = frozenset({408, 429, 502, 503, 504})
 FORBIDDEN_ADVICE = "If it opens in a browser, save the file from there and add that."
 
-Progress = Callable[[str, float, float], None]  # stage, done, total
 
 _next_request_at: dict[bytes, float] = {}  # by host and port, for every client in this process
 _pause_reasons: dict[bytes, str] = {}
@@ -57,13 +57,13 @@ class ForbiddenError(ReplyError):
 
 
 def shown(url: object) -> str:
-    """A URL fit for a message or a log, without its password or token."""
+    """Return a URL that is fit for a message or a log, without its password or token."""
     hidden = re.sub(r"(?i)([?&](?:\w*token|\w*key|sig\w*)=)[^&#]*", r"\1…", str(url))
     return without_password(hidden)[:300]
 
 
 class Web:
-    """The way to the network. `trusted` holds the only private addresses that it will connect to."""
+    """A polite HTTP client. `trusted` holds the only private addresses that it will connect to."""
 
     def __init__(self, trusted: frozenset[str] = frozenset()) -> None:
         self.trusted = trusted
@@ -85,7 +85,10 @@ class Web:
         method: str = "GET",
         content: bytes | None = None,
     ) -> httpx.Response:
-        """The reply, of any status but a busy one, with its body unread. The caller closes it."""
+        """Send a request, following redirects and retrying while the server is busy, and return the reply.
+
+        Its body is unread, and the caller must close it.
+        """
         try:
             request = self.client.build_request(method, url, headers=headers, content=content)
             for _ in range(MAX_REDIRECTS):
@@ -102,7 +105,7 @@ class Web:
     def open(
         self, url: str, *, headers: Mapping[str, str] | None = None, pace: float = PACE
     ) -> Iterator[httpx.Response]:
-        """A successful reply, to be read inside the block."""
+        """Yield a successful reply to read inside the block, or raise for any other status."""
         with closing(self.send(url, headers=headers, pace=pace)) as response:
             check_status(response)
             try:
@@ -172,7 +175,7 @@ def read_body(response: httpx.Response) -> bytes:
 
 
 def retry_after(header: str) -> float:
-    """The seconds to wait, from either form of the header."""
+    """Return the seconds to wait, from either form of a Retry-After header."""
     if header.strip().isdecimal():
         return float(header)
     with suppress(ValueError):

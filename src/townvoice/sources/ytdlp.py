@@ -1,4 +1,4 @@
-"""yt-dlp, made to send every request through our own client, and so past the address guard."""
+"""Run yt-dlp with every request sent through our own client, so that the address guard checks them."""
 
 import io
 from collections.abc import Iterator
@@ -118,7 +118,7 @@ def _session(web: Web, url: str, pace: float, log: refusals.Log, **options: obje
 
 
 def describe(web: Web, url: str) -> Info:
-    """What yt-dlp knows of a video or, with bare entries, of a list of them.
+    """Return what yt-dlp knows of a video or, with bare entries, of a list of them.
 
     A video that will not play is still described if it has captions, which are all that most meetings need.
     """
@@ -132,7 +132,7 @@ def describe(web: Web, url: str) -> Info:
 
 
 def read(web: Web, video: Info, url: str) -> bytes:
-    """A file of the described video, such as captions, asked for with yt-dlp's headers and cookies."""
+    """Return a file of the described video, such as captions, asked for with yt-dlp's headers and cookies."""
     request = Request(url, headers=video.get("http_headers"))
     with _session(web, url, PACE, refusals.Log()) as downloader, downloader.urlopen(request) as reply:
         content: bytes = reply.read(MAX_REPLY_BYTES + 1)
@@ -142,7 +142,7 @@ def read(web: Web, video: Info, url: str) -> bytes:
 
 
 def download_audio(web: Web, url: str, video: Info, stem: Path) -> Path:
-    """The sound alone where the site offers that, else the smallest picture. It resumes a part."""
+    """Download a video's sound, or else its smallest picture, and return the path. It resumes a part."""
     naming = {"paths": {"home": str(stem.parent)}, "outtmpl": f"{stem.name}.%(format_id)s.mp4"}
 
     def report(state: Info) -> None:

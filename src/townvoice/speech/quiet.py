@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from townvoice.spans import TimeSpan, clip, length, merge
+from townvoice.spans import TimeSpan, clip, length, merge, true_runs
 from townvoice.speech.audio import RATE, Audio, Samples
 from townvoice.speech.journal import Journal
 from townvoice.speech.networks import Segmenter
@@ -48,8 +48,7 @@ def turn_up_quiet_speech(
 
 def _runs_below(audio: Audio, span: TimeSpan, level: float) -> list[TimeSpan]:
     """Return the parts of a span that stay under a level for longer than a pause within speech lasts."""
-    edges = np.flatnonzero(np.diff(_levels(audio, span) < level, prepend=False, append=False))
-    runs = (span[0] + edges.reshape(-1, 2) * SYLLABLE / RATE).tolist()
+    runs = (span[0] + true_runs(_levels(audio, span) < level) * SYLLABLE / RATE).tolist()
     return [(start, end) for start, end in runs if end - start >= SHORTEST]
 
 

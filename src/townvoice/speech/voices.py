@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from townvoice.spans import TimeSpan, clip, length, merge
+from townvoice.spans import TimeSpan, clip, length, merge, true_runs
 from townvoice.speech.audio import Audio
 from townvoice.speech.journal import Journal
 from townvoice.speech.networks import FIRST_FRAME, FRAME, Segmenter
@@ -91,6 +91,4 @@ def clear_spans(talks: Sequence[Talk], at: int) -> list[TimeSpan]:
 
 
 def _runs(frames: NDArray[np.bool_], start: float) -> list[TimeSpan]:
-    edges = np.flatnonzero(np.diff(frames, prepend=False, append=False))
-    times = (start + FIRST_FRAME + edges * FRAME).round(3).tolist()
-    return list(zip(times[::2], times[1::2], strict=True))
+    return list(map(tuple, (start + FIRST_FRAME + true_runs(frames) * FRAME).round(3).tolist()))

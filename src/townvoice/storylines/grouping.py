@@ -72,7 +72,7 @@ def forms_of(name: Phrase, phrases: Collection[Phrase]) -> list[Phrase]:
 
 
 def usual_cohesion(likeness: Likeness) -> float:
-    """Return how alike two of the town's remarks are. A town that talks of one matter alone still has it."""
+    """Return how alike two of the town's remarks are on average, capped so that one big matter stands out."""
     return min(cohesion(likeness, range(len(likeness))), MOST_USUAL)
 
 

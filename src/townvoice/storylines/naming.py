@@ -1,4 +1,4 @@
-"""Chooses the terms that stand for a group of remarks. The first of them is its name."""
+"""Choose the terms that stand for a group of remarks. The first of them is its name."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence

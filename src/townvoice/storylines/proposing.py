@@ -1,4 +1,4 @@
-"""Proposes a town's stories from its remarks and items."""
+"""Propose a town's stories from its remarks and items."""
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
@@ -20,6 +20,8 @@ PART_OF = 0.5  # a proposal with more than this share of its remarks in other st
 
 @dataclass(frozen=True, slots=True)
 class Proposal:
+    """A possible story: its terms, its members, and how many people and meetings it has."""
+
     terms: tuple[str, ...]  # the first is its name
     members: Members
     people: int

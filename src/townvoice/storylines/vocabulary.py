@@ -29,6 +29,8 @@ EVERYDAY = 0.03  # a phrase that is in this share of any council's talk is half 
 
 @dataclass(eq=False)
 class Phrase:
+    """A phrase that several of a town's remarks use, with counts of how they use it."""
+
     key: str
     texts: Sequence[str]  # of all the town's remarks
     uses: Counter[int] = field(default_factory=Counter)  # by the position of the remark
@@ -57,7 +59,10 @@ class Phrase:
 
     @property
     def name_likeness(self) -> float:
-        """People call a matter "the" something, say it again and again, and read it on the agenda."""
+        """How much it sounds like a matter's name.
+
+        People put "the" before one, repeat it, and read it on the agenda.
+        """
         with_article = (self.follows["the"] + self.follows["this"]) / (self.uses.total() + 1)
         return (with_article + self.repetition + self.in_a_title / 2) * self.specificity
 

@@ -42,13 +42,10 @@ class FollowForm(DetailsForm):
     def __init__(self, request: HttpRequest, **options: Any) -> None:
         super().__init__(request, **options)
         del self.fields["play_url"]
-        self.fields["date"].label = "Meetings from"
-        self.fields[
-            "date"
-        ].help_text = "Clear it for the whole archive. Without captions, each can take hours."
-        self.fields[
-            "body"
-        ].help_text = "Optional. Otherwise each meeting keeps the one that it is listed under."
+        date, body = self.fields["date"], self.fields["body"]
+        date.label = "Meetings from"
+        date.help_text = "Clear it for the whole archive. Without captions, each can take hours."
+        body.help_text = "Optional. Otherwise each meeting keeps the one that it is listed under."
 
     def phrases(self, name: str) -> tuple[str, ...]:
         return tuple(filter(None, map(str.strip, self.cleaned_data[name].splitlines())))
