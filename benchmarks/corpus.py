@@ -18,9 +18,11 @@ from townvoice import read
 from townvoice.meeting import KINDS, Meeting
 from townvoice.remarks import find_remarks, load_model, make_turns, read_labelled, train
 from townvoice.remarks.assembly import assemble, group_turns
-from townvoice.remarks.finding import infer
 from townvoice.remarks.inference import MOST_DOUBT
+from townvoice.remarks.labelled import segments_of
 from townvoice.remarks.scoring import matches
+from townvoice.remarks.setting import Setting
+from townvoice.remarks.structure import find_structure
 from training.folds import fold_of, held_out
 
 SHOWN = ("remarks", "remark F1", "precision", "recall", "comment kind", "hearing kind", "item start F1")
@@ -31,7 +33,7 @@ LEAST_MEETINGS = 5  # for a town to be tried with three of them learnt
 def structure_alone(meeting: Meeting) -> Meeting:
     """Take the structure network's answers as they are, with no scorer of turns and no rules."""
     meeting = make_turns(meeting)
-    setting = infer(meeting, load_model())[0].setting
+    setting = Setting.of(meeting.turns, find_structure(segments_of(meeting), load_model()))
     kinds = np.where(setting.public > 1 - MOST_DOUBT, 1 + (setting.hearing > 0.5), 0)
     turns = [
         replace(turn, kind=KINDS[kind], confidence=0.5)

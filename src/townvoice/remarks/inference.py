@@ -43,6 +43,9 @@ def observe(
             signals.chain_features(evidence, scores, public, genai), model.genai_chain, allowed
         )
         section += GENAI_SAY * (advised - section)
+    # The chain holds the structure's sense of a hearing as a town's training has amended it. If the rules
+    # also heard the structure's own, that would outvote what the town taught.
+    setting = replace(setting, hearing=section[:, 2] / np.maximum(section[:, 1:].sum(axis=1), 1e-9))
     voice, hearing = probability(public), probability(scores[:, -1])
     if pinned:
         # Only now: that one speaker is staff is no reason to doubt the period, and lose its other remarks.
