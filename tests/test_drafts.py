@@ -80,3 +80,13 @@ def test_files_for_another_disk_are_drafted_in_private_and_copied_once_whole(tar
         assert not [*tmp_path.glob(".*"), *target.glob(".*")]
     assert contents(target) == {"a": "new", "notes": "old"}
     assert not list(private.iterdir())
+
+
+def test_a_file_is_replaced_whole_or_left_as_it_was(tmp_path):
+    file = tmp_path / "new folder" / "key"
+    drafts.write_whole(file, b"first")
+    drafts.write_whole(file, b"second")
+    with pytest.raises(TypeError):
+        drafts.write_whole(file, "not bytes")
+    assert [(each.name, each.read_bytes()) for each in file.parent.iterdir()] == [("key", b"second")]
+    assert sys.platform == "win32" or file.stat().st_mode & 0o777 == 0o600

@@ -7,8 +7,9 @@ from django.db.models import Count
 
 from townvoice import speech
 from townvoice.errors import TownVoiceError
-from townvoice.library.adding import batch as adding
 from townvoice.library.adding import sync_lock
+from townvoice.library.adding.batch import add
+from townvoice.library.adding.storing import Outcome
 from townvoice.library.adding.visits import Visit, entry_for, meetings_of, record, visit
 from townvoice.library.analysing.settings import TranscriptionSettings
 from townvoice.library.entries import Entry
@@ -111,7 +112,7 @@ def sync(
     cluster: str | None = None,
     transcription: TranscriptionSettings | None = None,
     progress: speech.Progress | None = None,
-) -> Iterator[Visit | adding.Outcome]:
+) -> Iterator[Visit | Outcome]:
     """Read each source's list, and add its new meetings, at most `limit` from each.
 
     Yields a `Visit` for each source, and then an `Outcome` for each meeting that was tried.
@@ -121,14 +122,12 @@ def sync(
         for source in find_sources() if sources is None else sources:
             yield (visited := visit(source, retry_all=retry_all))
             entries += [entry_for(source, listing) for listing in visited.due[:limit]]
-        yield from adding.add(
-            entries, jobs=jobs, cluster=cluster, transcription=transcription, progress=progress
-        )
+        yield from add(entries, jobs=jobs, cluster=cluster, transcription=transcription, progress=progress)
 
 
 def fetch(source: Source, listing: Listing) -> None:
     """Bring in one of a source's meetings. A failure is recorded on the meeting, not raised."""
-    list(adding.add([entry_for(source, listing)]))
+    list(add([entry_for(source, listing)]))
 
 
 def is_untried(source: Source, listing: Listing) -> bool:

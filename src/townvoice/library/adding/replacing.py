@@ -5,7 +5,8 @@ from dataclasses import replace
 from townvoice import speech
 from townvoice.library import upkeep
 from townvoice.library.adding.again import apply_details
-from townvoice.library.adding.batch import Outcome, identified
+from townvoice.library.adding.batch import identified
+from townvoice.library.adding.storing import Outcome
 from townvoice.library.analysing.settings import TranscriptionSettings
 from townvoice.library.entries import Entry
 from townvoice.library.models import Meeting
