@@ -17,7 +17,7 @@ from townvoice.remarks.structure import ANSWERS
 from training.encoder.examples import UNKNOWN, Example
 
 WIDTH, MEMORY = 80, 48
-CROP, BATCH, STEPS, RATE = 160, 24, 800, 6e-3
+CROP, BATCH, STEPS, RATE = 400, 12, 900, 6e-3
 ASKED = ANSWERS[len(POTENTIALS) :]  # learnt piece by piece, beside the chain
 IMPORTANCE = {"public": 0.3, "hearing": 0.3, "period": 0.1, "speaker_change": 0.3, "item_start": 1.5}
 DRIFT = 0.15  # scores run a little higher or lower in each town, and under each encoder
@@ -27,10 +27,10 @@ BLANKED = {
     "speakers": 0.45,
     "marks": 0.35,
     "clock": 0.25,
-    "lexical": 0.2,
+    "lexical": 0.35,
     "phrases": 0.3,
     "names": 0.2,
-    "encoder": 0.12,
+    "encoder": 0.05,
 }
 
 

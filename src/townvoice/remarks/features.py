@@ -28,7 +28,7 @@ EDGES = ("remark_start", "remark_end", "speaker_change", "sentence_start", "item
 BRIEF = (*EDGES, "name", "private", "discussed", "decided", "item_number")
 # The encoder's other columns were taught only near a result or inside a remark, and mean nothing elsewhere.
 EVERYWHERE = (*BRIEF, *ITEM_TYPES, "public", "hearing", "call", "period", "hearing_item")
-CALLS = ("StaffCall", "MemberCall")
+CALLS = ("StaffCall", "MemberCall", "ReadingOut")
 ANNOUNCEMENTS = ("HearingPhrase", "HearingClosed", "CommentPhrase", "PeriodClosed", "Applicant", "Procedure")
 LEAST_NAME_ODDS = -4.0
 PASSAGE = 500  # words

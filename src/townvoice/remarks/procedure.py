@@ -10,6 +10,7 @@ from townvoice.remarks.structure import Structure
 HANDOVERS = {
     "FloorToPublic": ("Call", "Invitation", "CommentPhrase", "HearingPhrase"),
     "FloorToStaff": ("StaffCall",),
+    "FloorToReader": ("ReadingOut",),
     "FloorToBody": ("HearingClosed", "PeriodClosed", "MemberCall"),
 }
 HANDOVER_REACH, HEARING_REACH = 400, 20_000  # words

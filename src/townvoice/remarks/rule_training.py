@@ -22,6 +22,7 @@ from townvoice.remarks.turn_training import Lesson
 # By what a rule speaks of. The officials' set phrases are rare, but all but sure where they are said.
 FIRST_WEIGHTS = {
     "FloorToStaff": 8.0,
+    "FloorToReader": 8.0,
     "InsideHearing": 8.0,
     "Invitation": 8.0,
     "Floor": 1.0,
