@@ -48,6 +48,8 @@ def start_features(talk: Talk, items: Sequence[Item]) -> dict[int, Features]:
             "sounds decided before": talk.highest("decided", behind[-40:]),
             "decided after": talk.highest("decided", ahead[:25]),
             "item number": talk.highest("item_number", ahead[:20]),
+            "title after": talk.highest("title", ahead[:40]),
+            "title before": talk.highest("title", behind[-40:]),
             "same subject": likeness(rarity.subject(before), rarity.subject(after)),
             "same subject further off": likeness(
                 subject_of(max(block - FAR, 0), block), subject_of(block + 1, block + 1 + FAR)

@@ -18,7 +18,7 @@ from townvoice.words import CALENDAR_WORDS, FUNCTION_WORDS, stem
 
 OPENING = 90  # words of an item in which its title is looked for
 AROUND = 5  # words on each side whose classes are counted
-ENCODER_COLUMNS = ("sentence_start", "speaker_change", "item_start", "item_number", "discussed", "point")
+ENCODER_COLUMNS = ("title", "sentence_start", "speaker_change", "item_start", "item_number", "discussed")
 
 
 def stem_set(words: str) -> frozenset[str]:
@@ -139,6 +139,10 @@ def _setting(talk: Talk, words: Sequence[int], item: Item) -> Columns:
     }
     for name in ENCODER_COLUMNS:
         columns |= _with_neighbours(f"heard as {name}", talk.scores[name][words].astype(float))
+    in_title = columns["heard as title"]
+    columns["lead in title"] = in_title - in_title.max()
+    columns["rise into title"] = np.diff(in_title, prepend=in_title.min())
+    columns["fall from title"] = -np.diff(in_title, append=in_title.min())
     for name in ("item_start", "item_number"):
         earlier = np.subtract.outer(words, np.arange(3 * AROUND)).clip(0)
         columns[f"{name} lately"] = talk.scores[name][earlier].max(axis=1)
