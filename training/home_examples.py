@@ -1,85 +1,71 @@
-"""Short fictional exchanges with labelled addresses, made from `home_examples.toml`."""
+"""Short passages with invented addresses, for the kinds that real meetings have few of."""
 
 import re
-import tomllib
-from pathlib import Path
+from collections.abc import Iterator, Sequence
 from random import Random
 
-from townvoice.names.lexicon import lexicon
-from townvoice.privacy.vocabulary import NUMBERS
+import numpy as np
+
+from townvoice.encoder.columns import COLUMNS, POSITIONS
+from training.invented_addresses import filled, phrases, runs_of, with_invented_addresses
 from training.marked import Marked, held_out_transcript
 
-TIMES_EACH = 8
-PLACES = 6  # the examples are dealt out among as many made-up places
-STREET_WORDS = (
-    "garden",
-    "harvest",
-    "mill",
-    "orchard",
-    "spring",
-    "valley",
-    "summit",
-    "church",
-    "lake",
-    "hunters",
-)
-SUFFIXES = ("Street", "Road", "Avenue", "Drive", "Lane", "Court", "Way", "Place", "", "", "")
-DIGIT_WORDS = {str(value): word for word, value in NUMBERS.items() if 0 < value < 10} | {"0": "oh"}
-MISHEARD = {"two": "to", "four": "for"}
+BEFORE, AFTER = 30, 60  # words around the middle of a real passage
+TIMES_EACH = 6  # that a phrase is used in a wholly invented exchange
+PLACES = 6  # those exchanges are dealt out among as many made-up places
+LAYOUTS = {
+    "after_name": ("calls", "introductions", "after_name", "speech"),
+    "statements": ("speech", "speech", "statements", "speech"),
+    "officials": ("officials",),
+}
 
 
-def any_name(random: Random) -> str:
-    """A common given name and surname from the census, paired at random."""
-    known = lexicon()
-    return f"{random.choice(list(known.given)[:1500])} {random.choice(list(known.surnames)[:8000])}".title()
-
-
-def any_address(random: Random) -> str:
-    digits = str(random.randrange(3, 10 ** random.choice((2, 3, 3, 4, 4))))
-    spoken = [DIGIT_WORDS[digit] for digit in digits]
-    misheard = [spoken[0], *(MISHEARD.get(word, word) for word in spoken[1:])]
-    split = digits if len(digits) < 3 else f"{digits[:-2]}{random.choice(' :')}{digits[-2:]}"
-    number = random.choice([digits] * 5 + [" ".join(spoken), " ".join(misheard), split])
-    street = random.choice([random.choice(STREET_WORDS), any_name(random).split()[-1]]).title()
-    direction = random.choice(("North", "West", *[""] * 8))
-    return " ".join(filter(None, [number, direction, street, random.choice(SUFFIXES)]))
-
-
-def filled(script: str, place: str, random: Random) -> Marked:
-    fillers = {
-        "home": any_address,
-        "topic": any_address,
-        "name": any_name,
-        "town": lambda _: random.choice(("Larkfield", "Fable Creek", "Mythbury")),
-        "count": lambda _: str(random.randrange(3, random.choice((10, 60, 400)))),
-        "year": lambda _: str(random.randrange(1965, 2026)),
-    }
-    words: list[str] = []
-    labels: dict[str, list[range]] = {kind: [] for kind in fillers}
-    for piece in script.split():
-        if slot := re.fullmatch(r"\{(\w+)\}(\W*)", piece):
-            said = (fillers[slot[1]](random) + slot[2]).split()
-            labels[slot[1]].append(range(len(words), len(words) + len(said)))
-            words += said
-        else:
-            words.append(piece)
-    text = " ".join(words)
-    if random.random() < 0.3:  # as automatic captions have it
-        text = re.sub(r"[.,?:](?= |$)", "", text.lower())
-    return Marked(place, held_out_transcript(place, text), [], labels["home"], labels["topic"])
-
-
-def home_examples() -> list[Marked]:
+def home_examples(meetings: Sequence[Marked]) -> list[Marked]:
+    """Return wholly invented exchanges, and passages of the meetings with addresses put into them."""
     random = Random(0)
-    lines = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
-    layouts = {
-        "openings": ("calls", "", "speech"),
-        "statements": ("speech", "speech", "", "speech"),
-        "officials": ("",),
-    }
-    scripts = [
-        " ".join(random.choice(lines[part]) if part else line for part in layout)
-        for kind, layout in layouts.items()
-        for line in lines[kind] * TIMES_EACH
-    ]
-    return [filled(script, f"example-{number % PLACES}", random) for number, script in enumerate(scripts)]
+    invented = list(_invented_exchanges(random))
+    return invented + [passage for meeting in meetings for passage in _changed_passages(meeting, random)]
+
+
+def _example(name: str, words: Sequence[str], answers: np.ndarray) -> Marked:
+    private, discussed = (
+        [range(*run) for run in runs_of(answers[:, POSITIONS[column]] == 1)]
+        for column in ("private", "discussed")
+    )
+    return Marked(name, held_out_transcript(name, " ".join(words)), [], private, discussed)
+
+
+def _invented_exchanges(random: Random) -> Iterator[Marked]:
+    for kind, layout in LAYOUTS.items():
+        for phrase in phrases()[kind] * TIMES_EACH:
+            script = " ".join(phrase if part == kind else random.choice(phrases()[part]) for part in layout)
+            words, answers = filled(script.replace("{other}", "{topic}"), np.zeros(len(COLUMNS)), random)
+            if random.random() < 0.3:  # as automatic captions have it
+                words = [re.sub(r"(?<=\w)[.,?:]+$", "", word.lower()) for word in words]
+            yield _example(f"example-{random.randrange(PLACES)}", words, answers)
+
+
+def _changed_passages(meeting: Marked, random: Random) -> Iterator[Marked]:
+    """For each remark: its opening, a place within it, and a place anywhere in the meeting."""
+    written, answers = meeting.transcript.written, _answers(meeting)
+    for remark in meeting.remarks:
+        for middle in (remark.words.start, random.choice(remark.words), random.randrange(len(written))):
+            passage = slice(max(middle - BEFORE, 0), middle + AFTER)
+            words, changed = with_invented_addresses(written[passage], answers[passage], random)
+            if words != written[passage]:
+                yield _example(meeting.name, words, changed)
+
+
+def _answers(meeting: Marked) -> np.ndarray:
+    """The meeting's labels as a table with a row for each word, in the encoder's columns."""
+    answers = np.zeros((len(meeting.transcript.words), len(COLUMNS)), np.int8)
+    answers[1:, POSITIONS["sentence_start"]] = meeting.transcript.traits["pause"][:-1] == 2
+    for column, labels in {
+        "public": [remark.words for remark in meeting.remarks],
+        "name": [remark.name for remark in meeting.remarks if remark.name],
+        "private": meeting.private,
+        "discussed": meeting.discussed,
+    }.items():
+        for words in labels:
+            answers[words.start : words.stop, POSITIONS[column]] = 1
+    return answers

@@ -29,7 +29,7 @@ DISCUSSED_WEIGHT = 4  # addresses under discussion are few among the numbers tha
 SETTINGS = {
     "rising": dict.fromkeys(RAISE, 1) | dict.fromkeys(LOWER, -1),
     "num_leaves": 8, "min_data_in_leaf": 10, "max_delta_step": 1.5,
-    "num_iterations": 200, "learning_rate": 0.05,
+    "num_iterations": 400, "extra_trees": True, "learning_rate": 0.05,
 }  # fmt: skip
 
 
@@ -46,7 +46,8 @@ def home_lesson(meeting: Marked) -> Lesson:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    meetings = training_meetings(parser.parse_args().data) + home_examples()
+    meetings = training_meetings(parser.parse_args().data)
+    meetings += home_examples(meetings)
     for fold, scorer in fit_in_folds(list(map(home_lesson, meetings)), **SETTINGS).items():
         scorer.save(MODEL_FILE if fold is None else folder_of(fold) / MODEL_FILE.name)
 

@@ -92,6 +92,8 @@ OWN = [
     f"Nora Quill, «1138 Alder Street». {SPEECH} My parents are still in «1138», next to the drain.",
     f"you hear me um «139 garden» dry {SPEECH} Nora Quill. I'm at «139 Garden Drive».",
     "The number. Is «555201014».",
+    "Hi, this is Nora Quill «to through to Alder Boulevard». Can you hear me?",
+    "We have letters from the residents at «640 Alder Drive», and yes, also «642».",
     "Call me at «555-201-0142» or «(555) 201-0143».",
     "my number is «five five five two oh one zero one four two» thanks",
     "My mobile is «0491 570 156».",

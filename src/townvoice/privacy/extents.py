@@ -26,6 +26,11 @@ STREET_FIRST = re.compile(
     re.IGNORECASE,
 )
 NUMBER_SECOND = re.compile(r",? (?:at |on |house )?(?:number )?(?=\d)", re.IGNORECASE)
+# A house number heard only as words: "to through to Elm Street", or "Nora Quill to Elm Street".
+MISHEARD_NUMBER = re.compile(
+    r"\b(?:to|too|for|won|ate)(?P<more>(?: (?:to|too|for|won|ate|through|oh))*) (?=\w)"
+)
+AFTER_A_NAME = -4.0  # the encoder's log odds that the word before is a speaker's name
 HAS_FLAT = re.compile(r"\b(?:number|apartment|unit) \w+(?: \w+){0,3}$", re.IGNORECASE)
 
 
@@ -98,6 +103,12 @@ def without_leading_number(transcript: Transcript) -> Iterator[Span]:
             if link := NUMBER_SECOND.match(text, address.span[1]):  # "Maple Manor, 12 Elm Street"
                 second = read_address(text, link.end())
                 yield from [] if second.counts else [(second.span[0], garbled_street_end(text, second))]
+    for heard in MISHEARD_NUMBER.finditer(text):
+        before = transcript.words_in(heard.span()).start - 1
+        if heard["more"].count(" ") > 1 or (before >= 0 and transcript.scores["name"][before] > AFTER_A_NAME):
+            street = read_address(text, heard.end())
+            if street.likeness == Likeness.STREET and not street.number:
+                yield heard.start(), street.span[1]
     for cue in POST_BOX.finditer(text):
         if (box := read_address(text, cue.end())).number:
             yield cue.start(), box.span[1]

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
+import numpy as np
+
 from townvoice.names import model
 from townvoice.names.tagging import tag_names
 from townvoice.names.transcript import Transcript
@@ -13,17 +15,19 @@ from townvoice.privacy.extents import whole_address, without_leading_number
 from townvoice.privacy.mentions import Mention, addresses_in, find_mentions, is_same_address, other_mentions
 from townvoice.privacy.streets import garbled_street_end
 from townvoice.privacy.vocabulary import DIGITS
-from townvoice.scorer import Scorer
+from townvoice.scorer import Evidence, Scorer
 from townvoice.spans import Span
 
 MODEL_FILE = Path(__file__).with_name("bundled") / "homes.npz"
 # The chance of being a home above which a number is masked.
-MAYBE = 0.008  # when a street follows it
-GARBLED = 0.02  # when no clear street does
-TOPIC = 0.05  # when its own clause speaks of it as a matter under discussion
-OTHER_NUMBER = 0.1  # when it seems to count something
+MAYBE = 0.005  # when a street follows it
+GARBLED = 0.03  # when no clear street does
+TOPIC = 0.025  # when its own clause speaks of it as a matter under discussion
+OTHER_NUMBER = 0.3  # when it seems to count something
 PROBABLY = 0.5  # when it labels something, or the agenda or another mention shows it under discussion
 REPEATED = 0.1  # above this, the address is masked wherever else it is said
+NEXT_DOOR = 8  # words
+SOUNDS_PRIVATE, IN_DOUBT = 1.5, 0.05  # the encoder's log odds, and the least chance that they give
 ECHO = 150  # words within which a sure home's repeat is masked, even if the address is under discussion
 
 
@@ -38,11 +42,17 @@ def home_addresses(transcript: Transcript, agenda: str) -> Iterator[Span]:
     chances: list[float] = []
     if mentions:
         tagged = tag_names(transcript, model.bundled_model().tagger)
-        chances = bundled_scorer().chances(address_evidence(transcript, tagged, mentions)).tolist()
+        chances = home_chances(bundled_scorer(), address_evidence(transcript, tagged, mentions))
     homes = [mentions[at] for at in _homes(mentions, chances, agenda)]
     spans = [(home.start, garbled_street_end(transcript.spoken, home.address)) for home in homes]
     for span in [*spans, *without_leading_number(transcript)]:
         yield from whole_address(transcript, span)
+
+
+def home_chances(scorer: Scorer, evidence: Evidence) -> list[float]:
+    """Return each mention's chance of being a home. One that sounds private to the encoder stays in doubt."""
+    least = IN_DOUBT * (evidence.measures["encoder private"] > SOUNDS_PRIVATE)
+    return list(np.maximum(scorer.chances(evidence), least))
 
 
 def _homes(mentions: Sequence[Mention], chances: Sequence[float], agenda: str) -> set[int]:
@@ -63,7 +73,18 @@ def _homes(mentions: Sequence[Mention], chances: Sequence[float], agenda: str) -
         elif is_sure:
             start = mention.words.start
             homes.update(other for other in (at, *others) if 0 <= mentions[other].words.start - start < ECHO)
+    for at in range(1, len(mentions)):
+        if at - 1 in homes and _is_next_door(mentions[at - 1], mentions[at]):
+            homes.add(at)
     return homes
+
+
+def _is_next_door(home: Mention, following: Mention) -> bool:
+    """A like number just after a home, with no street of its own: "640 Elm Street, and also 642"."""
+    one, other = (mention.address.number.partition(" ")[0] for mention in (home, following))
+    is_bare = following.address.likeness < Likeness.NAMED and not following.address.counts
+    is_like = len(one) == len(other) > 2 and one.isdigit() and one[:-2] == other[:-2]
+    return is_bare and is_like and following.words.start - home.words.stop < NEXT_DOOR
 
 
 def _enough_doubt(mention: Mention) -> float:

@@ -109,6 +109,8 @@ def is_same_address(one: Address, other: Address) -> bool:
     if not (one.name and other.name):  # "my parents still live in 1138"
         is_plain_number = not any(each.is_year or each.is_amount or each.counts for each in (one, other))
         return one.number == other.number and one.is_long and is_plain_number
+    if one.is_one_or_two and min(one.likeness, other.likeness) < Likeness.NAMED:
+        return False
     return one.digits == other.digits and likeness(one.name, other.name) >= SAME_STREET
 
 
