@@ -1,11 +1,12 @@
 """How many private details stay readable, and how many addresses under discussion stay.
 
-Run `python -m benchmarks.privacy ../shared/data`, after `training.homes`. Each meeting of the corpus is read
+Run `python -m benchmarks.privacy ../shared/data`, after `training.homes`. Each labelled meeting is read
 whole, by models that never saw its place, and without its agenda.
 """
 
 import argparse
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from pathlib import Path
 
 from benchmarks.names import masked_words
@@ -14,7 +15,7 @@ from townvoice import names, privacy, remarks
 from townvoice.meeting import Meeting
 from townvoice.privacy.vocabulary import NUMBERS, SMALL_WORDS
 from training.folds import fold_of, held_out
-from training.marked import Marked, read_marked
+from training.marked import Marked, own_meetings, read_marked
 
 FIVE_HOURS = 45_000  # words
 
@@ -47,19 +48,13 @@ def seconds_for_five_hours(meeting: Meeting) -> float:
     return spent.cpu * FIVE_HOURS / sum(len(turn.text.split()) for turn in found.turns)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("--by-place", action="store_true")
-    arguments = parser.parse_args()
+def print_masks(meetings: Iterable[tuple[Meeting, Marked]], *, by_place: bool) -> None:
     places: dict[str, Counter[str]] = defaultdict(Counter)
-    paths = sorted((arguments.data / "corpus").glob("*.csv"))
-    for path in paths:
-        meeting, marked = read_marked(path)
+    for meeting, marked in meetings:
         with held_out(fold_of(marked.name)):
             turns = [turn.text for turn in remarks.make_turns(meeting).turns]
             places[marked.place] += count_masks(marked, masked_words(turns, privacy.spans_by_turn(turns)))
-    for place, counts in places.items() if arguments.by_place else ():
+    for place, counts in places.items() if by_place else ():
         print(place, dict(counts))
     total = sum(places.values(), Counter())
     for measure, part, whole in (
@@ -67,8 +62,20 @@ def main() -> None:
         ("Private details of which any word stays", "partly", "private"),
         ("Addresses under discussion that stay", "stay", "discussed"),
     ):
-        print(f"{measure}: {total[part]} of {total[whole]}, {total[part] / total[whole]:.1%}")
-    print(f"Other masks: {total['others']:,} in {total['words']:,} words")
+        print(f"  {measure}: {total[part]} of {total[whole]}, {total[part] / total[whole]:.1%}")
+    print(f"  Other masks: {total['others']:,} in {total['words']:,} words")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--by-place", action="store_true")
+    arguments = parser.parse_args()
+    paths = sorted((arguments.data / "corpus").glob("*.csv"))
+    print("The corpus")
+    print_masks(map(read_marked, paths), by_place=arguments.by_place)
+    print("The other labelled meetings")
+    print_masks(own_meetings(arguments.data), by_place=arguments.by_place)
     longest, marked = read_marked(max(paths, key=lambda path: path.stat().st_size))
     with held_out(fold_of(marked.name)):
         print(f"Names and masks: {seconds_for_five_hours(longest):.2f} s CPU for {FIVE_HOURS:,} words")

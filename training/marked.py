@@ -1,20 +1,25 @@
-"""The corpus' labels of names and addresses, as positions among each meeting's words."""
+"""Labelled names and addresses, as positions among each meeting's words."""
 
 import csv
 import json
 import re
 import tempfile
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from townvoice import readers
 from townvoice.meeting import Meeting
 from townvoice.names.transcript import Transcript
-from training import fictional
+from training import fictional, meetings
 from training.encoder.targets import Clock, blank_example, quoted_words
 from training.folds import fold_of, held_out
+from training.own_labels import own_details
 
 PAUSE = re.compile(r"\[\d+ SECOND PAUSE\]")  # reading drops these, but the labels count their characters
+
+REMARK_LABELS = ("for", "against", "mixed", "no side", "no item")
 
 
 @dataclass(frozen=True)
@@ -22,6 +27,7 @@ class MarkedRemark:
     words: range
     name: range | None  # where its speaker's name is best given
     sure: bool
+    points: tuple[range, ...] = ()  # given only for our own labels
 
 
 @dataclass(frozen=True)
@@ -79,9 +85,39 @@ def read_marked(path: Path) -> tuple[Meeting, Marked]:
     )
 
 
+def own_meetings(data: Path) -> list[tuple[Meeting, Marked]]:
+    """Return the real meetings outside the corpus whose names, addresses and points we have labelled."""
+    found = []
+    for meeting in (each.meeting for each in meetings.trainable(data) if each.ordered):
+        words = [word for segment in meeting.segments for word in segment.text.split()]
+        labelled = defaultdict(list)
+        for detail in own_details(meeting.name, words):
+            labelled["remark" if detail.label in REMARK_LABELS else detail.label].append(detail.words)
+        if labelled:
+            transcript = held_out_transcript(meeting.name, " ".join(words))
+            remarks = list(_own_remarks(labelled))
+            found.append(
+                (
+                    meeting,
+                    Marked(meeting.name, transcript, remarks, labelled["private"], labelled["discussed"]),
+                )
+            )
+    return found
+
+
+def _own_remarks(labelled: Mapping[str, list[range]]) -> Iterator[MarkedRemark]:
+    """A name belongs to the remark that starts nearest to it."""
+    remarks = labelled["remark"]
+    names = {min(remarks, key=lambda own: abs(own.start - name.start)): name for name in labelled["name"]}
+    for own in remarks:
+        points = tuple(point for point in labelled["point"] if point.start in own)
+        yield MarkedRemark(own, names.get(own), sure=True, points=points)
+
+
 def training_meetings(data: Path) -> list[Marked]:
-    """Return the corpus, and then the fictional meetings."""
+    """Return the corpus, the fictional meetings and the others that we have labelled."""
     with tempfile.TemporaryDirectory() as scratch:
         fictional.convert(fictional.SCRIPTS, Path(scratch))
         folders = (data / "corpus", Path(scratch))
-        return [read_marked(path)[1] for folder in folders for path in sorted(folder.glob("*.csv"))]
+        read = [read_marked(path) for folder in folders for path in sorted(folder.glob("*.csv"))]
+    return [marked for _, marked in read + own_meetings(data)]

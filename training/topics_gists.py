@@ -5,7 +5,7 @@ It learns from what the encoder says of places that it never saw, so `training.e
 
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -16,12 +16,14 @@ from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from townvoice.agenda.talk import Talk
+from townvoice.encoder import WordScores, score_words
 from townvoice.topics.gist import MODEL_FILE, GistModel, quotable
 from townvoice.topics.gist_features import UNKNOWN, describe, term_scale, terms, with_wording, wording
 from townvoice.topics.speeches import Speech, speeches_in
 from townvoice.trees import Forest
 from townvoice.words import FUNCTION_WORDS, WORD, stem
 from training.folds import fold_of, held_out
+from training.marked import own_meetings
 from training.topics_data import corpus_meetings
 
 FEWEST_PLACES = 5  # in which a term must be said
@@ -71,7 +73,20 @@ def read_examples(data: Path) -> list[Example]:
             points = [range(*(talk.word_at(time) - first for time in times)) for times in label["point"]]
             if label["sure"]:
                 examples.append(Example(meeting.name.split("_")[0], fold, speech, points))
-    return examples
+    return [*examples, *own_examples(data)]
+
+
+def own_examples(data: Path) -> Iterator[Example]:
+    """Yield the remarks outside the corpus whose points we have labelled."""
+    for _, marked in own_meetings(data):
+        fold, written = fold_of(marked.name), marked.transcript.written
+        with held_out(fold):
+            (scores,) = score_words(marked.transcript.turns)
+        for remark in marked.remarks:
+            first, end = remark.words.start, remark.words.stop
+            speech = Speech(" ".join(written[first:end]), WordScores(scores.table[first:end]))
+            points = [range(point.start - first, point.stop - first) for point in remark.points]
+            yield Example(marked.place, fold, speech, points)
 
 
 def everyday_words(examples: Sequence[Example]) -> set[str]:

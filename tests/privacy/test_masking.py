@@ -94,6 +94,8 @@ OWN = [
     "The number. Is «555201014».",
     "Hi, this is Nora Quill «to through to Alder Boulevard». Can you hear me?",
     "We have letters from the residents at «640 Alder Drive», and yes, also «642».",
+    "Thank you, mayor, nor a quilt over «forty six garden court». I disagree.",
+    f"I live at «422 Alder Street». {SPEECH} I speak for the «416 and 422 Alder Street» tenants.",
     "Call me at «555-201-0142» or «(555) 201-0143».",
     "my number is «five five five two oh one zero one four two» thanks",
     "My mobile is «0491 570 156».",
@@ -146,7 +148,6 @@ NOT_OWN = [
     "Our zoning forbids apartments. The old bakery at 400 Mill Road has stood empty for years.",
     "I walk past 400 Mill Road every day.",
     "The sale covers street addresses 10 Mill Road, 12 Mill Road, and 14 Mill Road.",
-    "My name is Pat Lee, here for 400 Mill Road.",
     "I support the permit for a new roof at 400 Mill Road.",
     "The parcels are 401 through 409 Mill Road, 411 through 415 Mill Road, and 417 Mill Road.",
     "Caller with the phone number ending in 418, go ahead.",
@@ -154,6 +155,7 @@ NOT_OWN = [
     "Hi, I'm Pat Lee with Local 418. One second, please.",
     "Buildings like 400 Mill Road, 402 Mill Road and 404 Mill Road are rare.",
     f"{SPEECH} so please come to the open house at 400 Mill Road.",
+    f"{SPEECH} and it is worst at 400 Mill Road where {SPEECH}",
     "Public Hearing: 400 Mill Road",
     "Conditional Use Permit - 400 Mill Road",
     "The plan is online at example.org.",
@@ -212,6 +214,8 @@ def test_an_address_on_the_agenda_stays_unless_it_is_plainly_given_as_a_home():
     doubtful = "I live behind the site at four hundred Mill Road."
     assert mask(doubtful) == f"I live behind the site at {MASK}."
     assert mask(doubtful, agenda=agenda) == doubtful
+    either = "My name is Pat Lee, here for 400 Mill Road."
+    assert mask(either, agenda=agenda) == either
     assert mask("I live at 400 Mill Road.", agenda=agenda) == f"I live at {MASK}."
 
 

@@ -30,7 +30,7 @@ def is_ruled_out(transcript: Transcript, mention: Mention, remark: range) -> boo
     first, end = mention.words.start, mention.words.stop
     lead = first - (first > 0 and transcript.words[first - 1].traits.title == 1)
     last = transcript.words[lead - 1].traits if lead else None
-    if last and last.title == 2 and not last.pause:
+    if transcript.words[first].traits.title == 2 or (last and last.title == 2 and not last.pause):
         return True
     if first < remark.start + OPENING and _has_stand_in(transcript, mention, remark):
         return True

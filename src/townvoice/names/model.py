@@ -76,8 +76,17 @@ class Heard:
             for each, chance in ranked
             if chance >= SURE and agreement(each.keys, best.keys).worst >= ALIKE
         ]
-        names = [name for mention in same if (name := shown_name(self.transcript, mention.words))]
-        return next((name for name in names if " " in name), names[0] if names else None)
+        return _best_spelling(self.transcript, same)
+
+
+def _best_spelling(transcript: Transcript, mentions: Sequence[Mention]) -> str | None:
+    """Of one person's mentions, the first full name, and if possible one that the census knows."""
+    merits: dict[str, tuple[bool, bool]] = {}
+    for mention in mentions:
+        if name := shown_name(transcript, mention.words):
+            heard = (transcript.words[at].traits for at in mention.words)
+            merits.setdefault(name, (" " in name, all(word.given or word.surname for word in heard)))
+    return max(merits, key=lambda name: merits[name], default=None)
 
 
 @lru_cache(maxsize=RECENT)

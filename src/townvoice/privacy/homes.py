@@ -4,8 +4,6 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
-import numpy as np
-
 from townvoice.names import model
 from townvoice.names.tagging import tag_names
 from townvoice.names.transcript import Transcript
@@ -15,19 +13,18 @@ from townvoice.privacy.extents import whole_address, without_leading_number
 from townvoice.privacy.mentions import Mention, addresses_in, find_mentions, is_same_address, other_mentions
 from townvoice.privacy.streets import garbled_street_end
 from townvoice.privacy.vocabulary import DIGITS
-from townvoice.scorer import Evidence, Scorer
+from townvoice.scorer import Scorer
 from townvoice.spans import Span
 
 MODEL_FILE = Path(__file__).with_name("bundled") / "homes.npz"
 # The chance of being a home above which a number is masked.
 MAYBE = 0.005  # when a street follows it
-GARBLED = 0.03  # when no clear street does
+GARBLED = 0.04  # when no clear street does
 TOPIC = 0.025  # when its own clause speaks of it as a matter under discussion
 OTHER_NUMBER = 0.3  # when it seems to count something
 PROBABLY = 0.5  # when it labels something, or the agenda or another mention shows it under discussion
 REPEATED = 0.1  # above this, the address is masked wherever else it is said
 NEXT_DOOR = 8  # words
-SOUNDS_PRIVATE, IN_DOUBT = 1.5, 0.05  # the encoder's log odds, and the least chance that they give
 ECHO = 150  # words within which a sure home's repeat is masked, even if the address is under discussion
 
 
@@ -42,17 +39,11 @@ def home_addresses(transcript: Transcript, agenda: str) -> Iterator[Span]:
     chances: list[float] = []
     if mentions:
         tagged = tag_names(transcript, model.bundled_model().tagger)
-        chances = home_chances(bundled_scorer(), address_evidence(transcript, tagged, mentions))
+        chances = bundled_scorer().chances(address_evidence(transcript, tagged, mentions)).tolist()
     homes = [mentions[at] for at in _homes(mentions, chances, agenda)]
     spans = [(home.start, garbled_street_end(transcript.spoken, home.address)) for home in homes]
     for span in [*spans, *without_leading_number(transcript)]:
         yield from whole_address(transcript, span)
-
-
-def home_chances(scorer: Scorer, evidence: Evidence) -> list[float]:
-    """Return each mention's chance of being a home. One that sounds private to the encoder stays in doubt."""
-    least = IN_DOUBT * (evidence.measures["encoder private"] > SOUNDS_PRIVATE)
-    return list(np.maximum(scorer.chances(evidence), least))
 
 
 def _homes(mentions: Sequence[Mention], chances: Sequence[float], agenda: str) -> set[int]:
@@ -93,7 +84,8 @@ def _enough_doubt(mention: Mention) -> float:
     # "A two way street", or "Nora is four, Ida is five".
     is_small = address.is_one_or_two or (address.number in DIGITS and not address.has_suffix)
     if address.likeness >= Likeness.NAMED:
-        return PROBABLY if is_small else TOPIC if mention.is_topic else MAYBE
+        is_topic = mention.is_topic or mention.sounds_discussed
+        return PROBABLY if is_small else TOPIC if is_topic else MAYBE
     if address.is_amount:  # a sum, or a phone number, which has its own rules
         return 1
     is_bare = address.likeness == Likeness.NUMBER and not address.is_long and not mention.is_flat

@@ -26,6 +26,7 @@ LEAD = re.compile(r"(?i)\b(?:(?:apartment|apt\.?|flat|unit)(?: number)? #?[a-z]?
 LISTED = re.compile(r",? (?:(?:and|or|through) )?(?:\d+ through )?", re.IGNORECASE)
 CLAUSE_END = re.compile(r"[.?!,]\s")
 LOOK_BACK, LOOK_AHEAD = 130, 50  # characters
+NOT_PRIVATE = -4.0  # the encoder's log odds
 SAME_STREET = 0.45  # the likeness of two spellings of a street, when the house number is the same
 
 
@@ -40,6 +41,7 @@ class Mention:
     is_claimed: bool
     may_be_claimed: bool
     is_topic: bool
+    sounds_discussed: bool  # to the encoder
 
     @property
     def is_labelled(self) -> bool:
@@ -72,16 +74,20 @@ def _mention(transcript: Transcript, address: Address, last: Mention | None) -> 
         clause = _plain(CLAUSE_END.split(leading)[-1])
         is_topic = bool(is_listed) or claims.is_topic(clause, after, runs_on=following[:1] in " :")
         may_be_claimed |= not is_topic and address.looks_like_one and bool(claims.FOLLOWS_NAME.search(before))
+    words, scores = transcript.words_in((start, end)), transcript.scores
     return Mention(
         address,
         start,
-        transcript.words_in((start, end)),
+        words,
         before,
         after,
         is_flat=is_flat,
         is_claimed=claims.is_claimed(before, address, after, is_flat=is_flat),
         may_be_claimed=may_be_claimed,
         is_topic=is_topic,
+        sounds_discussed=bool(
+            scores["discussed"][words[0]] > 0 and scores["private"][words[0]] < NOT_PRIVATE
+        ),
     )
 
 
@@ -111,7 +117,7 @@ def is_same_address(one: Address, other: Address) -> bool:
         return one.number == other.number and one.is_long and is_plain_number
     if one.is_one_or_two and min(one.likeness, other.likeness) < Likeness.NAMED:
         return False
-    return one.digits == other.digits and likeness(one.name, other.name) >= SAME_STREET
+    return bool(one.houses & other.houses) and likeness(one.name, other.name) >= SAME_STREET
 
 
 def other_mentions(mentions: Sequence[Mention]) -> list[list[int]]:
@@ -123,9 +129,9 @@ def other_mentions(mentions: Sequence[Mention]) -> list[list[int]]:
     for at, mention in enumerate(mentions):
         address = mention.address
         if address.name or not mention.is_labelled:  # those that read alike are compared only once
-            by_digits[address.digits][address.number, address.name, address.likeness, address.counts].append(
-                at
-            )
+            reading = address.number, address.name, address.likeness, address.counts
+            for house in address.houses:
+                by_digits[house][reading].append(at)
     others: list[set[int]] = [set() for _ in mentions]
     for readings in by_digits.values():
         for ones, rest in product(readings.values(), repeat=2):

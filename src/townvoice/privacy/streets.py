@@ -47,10 +47,13 @@ class Address:
         return self.likeness >= Likeness.NAMED or (self.is_long and not (self.is_amount or self.counts))
 
     @property
-    def digits(self) -> str:
-        """The number as digits without zeros, so that "three fifty" and "350" are the same."""
-        said = (known.NUMBERS.get(word, word) for word in self.number.split())
-        return re.sub(r"[^1-9]", "", "".join(map(str, said)))
+    def houses(self) -> set[str]:
+        """Its house numbers as digits without zeros, so that "three fifty" and "350" are the same.
+
+        There are several in "416 and 422 Elm Street".
+        """
+        whole = "".join(str(known.NUMBERS.get(word, word)) for word in self.number.split())
+        return {re.sub(r"[^1-9]", "", each) for each in (whole, *re.findall(r"\d{3,}", self.number))}
 
     @property
     def is_one_or_two(self) -> bool:
