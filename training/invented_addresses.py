@@ -169,8 +169,8 @@ def with_invented_addresses(
     for first, end, phrase in sorted(_edits(words, answers, random), reverse=True):
         if end < limit:  # of two edits that overlap, only the later is made
             said, rows = filled(phrase, answers[first if end > first else first - 1], random)
-            if first == end:
-                words[first - 1] = words[first - 1].rstrip(".,") if said[0].islower() else words[first - 1]
+            if first == end and said[0].islower():
+                words[first - 1] = words[first - 1].rstrip(".,") or words[first - 1]
             words[first:end] = said if is_punctuated else [word.rstrip(".,?") or word for word in said]
             answers, limit = np.concatenate([answers[:first], rows, answers[end:]]), first
     return words, answers

@@ -12,9 +12,10 @@ import numpy as np
 from townvoice.meeting import Meeting
 from townvoice.remarks.labelled import Labelled, Span, read_labelled
 from townvoice.remarks.words import split_words
+from townvoice.spans import true_runs
 from training import fictional, meetings
 from training.captioning import in_cues
-from training.encoder.examples import Example, runs
+from training.encoder.examples import Example
 from training.encoder.targets import from_corpus, from_remarks
 from training.encoder.variations import keeping, without_the_chair
 from training.folds import fold_of
@@ -61,8 +62,8 @@ def partly_labelled(labelled: Labelled) -> Source:
 def as_chairless(source: Source) -> Source | None:
     """Return a meeting's first long runs of remarks, with little of the chair, or None if it has none."""
     example, kept = source.example, np.zeros(len(source.example.words), dtype=bool)
-    for first, end in runs(example["period"] != 0):
-        if len(runs(example["remark_start"][first:end] == 1)) >= LEAST_CALLERS:
+    for first, end in true_runs(example["period"] != 0):
+        if len(true_runs(example["remark_start"][first:end] == 1)) >= LEAST_CALLERS:
             kept[max(first - LEAD_IN, 0) : end + LEAD_IN] = True
     kept &= np.cumsum(kept) <= MOST_CALLERS_WORDS
     if not kept.any():
@@ -71,11 +72,11 @@ def as_chairless(source: Source) -> Source | None:
     example = Example(Meeting(example.meeting.name, segments=tuple(in_cues(words))), words, answers)
     # Spans without times count runs of letters, not words split at white space.
     counted = np.cumsum([0, *(len(split_words(word)) for word in words)]).tolist()
-    starts = [first for first, _ in runs(example["remark_start"] == 1)]
+    starts = [first for first, _ in true_runs(example["remark_start"] == 1)]
     spans = [
-        Span(counted[first], counted[end], "comment", False) for first, end in runs(example["public"] < 0)
+        Span(counted[first], counted[end], "comment", False) for first, end in true_runs(example["public"] < 0)
     ]
-    for first, end in runs(example["public"] == 1):
+    for first, end in true_runs(example["public"] == 1):
         edges = [first, *(at for at in starts if first < at < end), end]
         for start, stop in pairwise(edges):
             kind = "hearing" if example["hearing"][start] == 1 else "comment"

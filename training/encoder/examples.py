@@ -26,11 +26,6 @@ class Example:
         return self.answers[:, POSITIONS[column]]
 
 
-def runs(flags: np.ndarray) -> list[list[int]]:
-    """Return the first position of each run of true values, with the position after its last."""
-    return np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2).tolist()
-
-
 def bare(text: str) -> str:
     return re.sub(r"[\W_]", "", text.lower())
 

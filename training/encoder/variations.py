@@ -6,8 +6,9 @@ from random import Random
 import numpy as np
 
 from townvoice.encoder.columns import POSITIONS
+from townvoice.spans import true_runs
 from training.captioning import as_plain_words, without_punctuation
-from training.encoder.examples import EDGE, runs
+from training.encoder.examples import EDGE
 from training.invented_addresses import with_invented_addresses
 
 Passage = tuple[list[str], np.ndarray]  # words, and a row of answers for each
@@ -28,7 +29,7 @@ def keeping(words: Sequence[str], answers: np.ndarray, kept: np.ndarray) -> Pass
 def without_the_chair(words: Sequence[str], answers: np.ndarray, random: Random) -> Passage:
     """Drop most of what officials say between two remarks, as where callers simply follow each other."""
     answers, kept, public = answers.copy(), np.ones(len(words), dtype=bool), flags(answers, "public")
-    for first, end in runs(flags(answers, "period") & (answers[:, POSITIONS["public"]] == 0)):
+    for first, end in true_runs(flags(answers, "period") & (answers[:, POSITIONS["public"]] == 0)):
         between = first > 0 and end < len(words) and public[first - 1] and public[end]
         if between and random.random() < 0.8 and not flags(answers[first:end], "item_start").any():
             thanks = min(random.choice((0, 0, 0, 2)), end - first)
@@ -41,7 +42,7 @@ def without_introductions(words: Sequence[str], answers: np.ndarray) -> Passage:
     """Drop the opening sentences in which speakers give their names."""
     answers, kept = answers.copy(), np.ones(len(words), dtype=bool)
     edges = [POSITIONS[column] for column in ("remark_start", "remark_end", "speaker_change")]
-    for first, _ in runs(flags(answers, "remark_start")):
+    for first, _ in true_runs(flags(answers, "remark_start")):
         opening = answers[first : first + SHORTEST_NAMELESS]
         named = np.flatnonzero((flags(opening, "name") | flags(opening, "private"))[:NAME_REACH])
         sentences = np.flatnonzero(flags(opening, "sentence_start")[:INTRODUCTION_REACH])
