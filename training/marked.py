@@ -2,7 +2,6 @@
 
 import csv
 import json
-import re
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
@@ -13,11 +12,10 @@ from townvoice import readers
 from townvoice.meeting import Meeting
 from townvoice.names.transcript import Transcript
 from training import fictional, meetings
-from training.encoder.targets import Clock, blank_example, quoted_words
+from training.encoder.examples import blank_example
+from training.encoder.targets import PAUSE, Clock, quoted_words
 from training.folds import fold_of, held_out
 from training.own_labels import own_details
-
-PAUSE = re.compile(r"\[\d+ SECOND PAUSE\]")  # reading drops these, but the labels count their characters
 
 REMARK_LABELS = ("for", "against", "mixed", "no side", "no item")
 

@@ -74,7 +74,8 @@ def as_chairless(source: Source) -> Source | None:
     counted = np.cumsum([0, *(len(split_words(word)) for word in words)]).tolist()
     starts = [first for first, _ in true_runs(example["remark_start"] == 1)]
     spans = [
-        Span(counted[first], counted[end], "comment", False) for first, end in true_runs(example["public"] < 0)
+        Span(counted[first], counted[end], "comment", False)
+        for first, end in true_runs(example["public"] < 0)
     ]
     for first, end in true_runs(example["public"] == 1):
         edges = [first, *(at for at in starts if first < at < end), end]

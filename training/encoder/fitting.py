@@ -27,7 +27,9 @@ TRUST = 0.6  # in the teacher, beside a label
 # Where a meeting has no label for these, the teacher gives one. The rest are asked only at a few places.
 ASKED_IN_REMARKS = [POSITIONS[column] for column in ("point", "on_item", "interruption", *SIDES)]
 ALWAYS_ASKED = [
-    at for column, at in POSITIONS.items() if at not in ASKED_IN_REMARKS and column not in (*OUTCOMES, "title")
+    at
+    for column, at in POSITIONS.items()
+    if at not in ASKED_IN_REMARKS and column not in (*OUTCOMES, "title")
 ]
 
 

@@ -59,7 +59,9 @@ class Layer(nn.Module):
         query, key, value = (
             self.attend(states).view(windows, -1, 3, HEADS, width // HEADS).permute(2, 0, 3, 1, 4).unbind(0)
         )
-        heard = nn.functional.scaled_dot_product_attention(query, key, value, nearness, DROPOUT * self.training)
+        heard = nn.functional.scaled_dot_product_attention(
+            query, key, value, nearness, DROPOUT * self.training
+        )
         heard = heard.transpose(1, 2).reshape(windows, -1, width)
         states = self.first_norm(states + self.drop(self.mix(heard)))
         return self.second_norm(states + self.drop(self.narrow(nn.functional.gelu(self.widen(states)))))

@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from townvoice.meeting import Meeting
-from townvoice.speech.options import Options, Progress
+from townvoice.progress import Progress
+from townvoice.speech.options import Options
 
 __all__ = ["SUFFIXES", "Options", "Progress", "is_recording", "transcribe", "transcribe_public"]
 

@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 
 from townvoice.clock import timestamp
 from townvoice.errors import TownVoiceError
+from townvoice.progress import Progress
 from townvoice.spans import TimeSpan
-from townvoice.speech.options import Progress
 
 RATE = 16_000
 DRIFT = 0.1  # seconds that the samples may stray from the file's timestamps

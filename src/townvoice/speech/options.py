@@ -1,14 +1,10 @@
 """What a user may choose about a transcription."""
 
 import os
-from collections.abc import Callable
 from dataclasses import dataclass, field
 
 DEFAULT_EMBEDDER = "Wespeaker/wespeaker-voxceleb-resnet34-LM/voxceleb_resnet34_LM.onnx"
 DEVICES = ("auto", "cpu", "cuda")
-
-Progress = Callable[[str, float, float], None]
-"""Called with a stage's name, the seconds of audio that it has done and the seconds in all."""
 
 
 def _default_threads() -> int:

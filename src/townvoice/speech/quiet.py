@@ -7,11 +7,11 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from townvoice.progress import Progress
 from townvoice.spans import TimeSpan, clip, length, merge, true_runs
 from townvoice.speech.audio import RATE, Audio, Samples
 from townvoice.speech.journal import Journal
 from townvoice.speech.networks import Segmenter
-from townvoice.speech.options import Progress
 from townvoice.speech.voices import PAUSE, WINDOW, Talk, talking_spans
 
 STAGE = "Looking for quiet speech"

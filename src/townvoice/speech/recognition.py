@@ -8,10 +8,10 @@ from functools import partial
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
+from townvoice.progress import Progress
 from townvoice.spans import TimeSpan, length
 from townvoice.speech.audio import Audio
 from townvoice.speech.journal import Journal
-from townvoice.speech.options import Progress
 from townvoice.speech.packing import CAPACITY, PADDING, pack
 from townvoice.speech.whisper import CONTEXT, Whisper, Word
 

@@ -6,12 +6,12 @@ from itertools import pairwise
 
 import numpy as np
 
+from townvoice.progress import Progress
 from townvoice.spans import TimeSpan, length, merge
 from townvoice.speech.audio import RATE, Audio, Samples
 from townvoice.speech.clustering import Sample, cluster
 from townvoice.speech.journal import Journal
 from townvoice.speech.networks import Embedder, Segmenter
-from townvoice.speech.options import Progress
 from townvoice.speech.quiet import turn_up_quiet_speech
 from townvoice.speech.timbre import split_at_changes
 from townvoice.speech.voices import PAUSE, SHORTEST_SAMPLE, Talk, clear_spans, follow_voices

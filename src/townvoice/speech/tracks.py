@@ -7,11 +7,11 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from townvoice.errors import TownVoiceError
+from townvoice.progress import Progress
 from townvoice.spans import length, merge
 from townvoice.speech.audio import Audio, audio_tracks, decode, open_recording
 from townvoice.speech.journal import Journal, work_folder
 from townvoice.speech.networks import Embedder, Segmenter
-from townvoice.speech.options import Progress
 from townvoice.speech.speakers import diarize
 from townvoice.speech.voices import Talk
 

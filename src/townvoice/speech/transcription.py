@@ -10,6 +10,7 @@ from townvoice.clock import timestamp
 from townvoice.errors import TownVoiceError
 from townvoice.hub import DownloadError
 from townvoice.meeting import Meeting
+from townvoice.progress import Progress
 from townvoice.spans import TimeSpan, length, merge
 from townvoice.speech.audio import open_recording
 from townvoice.speech.convert import whisper_folder
@@ -17,7 +18,7 @@ from townvoice.speech.drafting import improve_draft
 from townvoice.speech.journal import Journal
 from townvoice.speech.memory import reused_memory
 from townvoice.speech.networks import Segmenter, load_embedder, segmenter_file
-from townvoice.speech.options import Options, Progress
+from townvoice.speech.options import Options
 from townvoice.speech.packing import CAPACITY, pack, speech_pieces
 from townvoice.speech.recognition import Heard, Recognizer, unheard
 from townvoice.speech.segments import make_segments

@@ -8,11 +8,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from townvoice.progress import Progress
 from townvoice.spans import TimeSpan, clip, length, merge, true_runs
 from townvoice.speech.audio import Audio
 from townvoice.speech.journal import Journal
 from townvoice.speech.networks import FIRST_FRAME, FRAME, Segmenter
-from townvoice.speech.options import Progress
 
 WINDOW = 10.0
 PAUSE = 0.5  # seconds; after a longer one it may be somebody else, whatever the segmenter thinks
