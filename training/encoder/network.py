@@ -1,8 +1,7 @@
-"""MiniLM with one output for each of the encoder's questions, and its export to 8-bit ONNX."""
+"""MiniLM-L6 with one output for each of the encoder's questions, and its export to 8-bit ONNX."""
 
 import shutil
 import tempfile
-from collections.abc import Mapping
 from pathlib import Path
 
 import torch
@@ -12,73 +11,46 @@ from torch import nn
 
 from townvoice.encoder.columns import COLUMNS
 
-PRETRAINED = "sentence-transformers/all-MiniLM-L12-v2"
-HEADS = 12
-DROPOUT = 0.1
-LEVELS, LEVEL_GAP = 16, 0.335  # the gap, in standard deviations, that loses least of a normal distribution
+PRETRAINED = "sentence-transformers/all-MiniLM-L6-v2"
+WIDTH, HEADS, LAYERS, MOST_TOKENS = 384, 12, 6, 256
 
 
 def vocabulary_file() -> Path:
     return Path(hf_hub_download(PRETRAINED, "vocab.txt"))
 
 
-def pretrained_weights(name: str = PRETRAINED) -> dict[str, torch.Tensor]:
-    return load_file(hf_hub_download(name, "model.safetensors"))
-
-
-class WordVectors(nn.Module):
-    """The pretrained word vectors, two numbers to a byte. They are never trained, so they learn no name."""
-
-    def __init__(self, vectors: torch.Tensor) -> None:
-        super().__init__()
-        spread = vectors - vectors.mean(0)
-        gaps = LEVEL_GAP * spread.std(1, keepdim=True)
-        high, low = (spread / gaps + LEVELS / 2).floor().clamp(0, LEVELS - 1).chunk(2, 1)
-        self.packed = nn.Buffer((high * LEVELS + low).to(torch.uint8))
-        self.gaps, self.mean = nn.Buffer(gaps), nn.Buffer(vectors.mean(0))
-
-    def forward(self, ids: torch.Tensor) -> torch.Tensor:
-        packed = self.packed[ids].float()
-        high = (packed / LEVELS).floor()
-        levels = torch.cat([high, packed - high * LEVELS], -1) - (LEVELS - 1) / 2
-        return self.mean + levels * self.gaps[ids]
-
-
 class Layer(nn.Module):
-    """A BERT layer with no mask, since windows are never padded."""
+    """A BERT layer with no mask or dropout: windows are never padded, and both are slow on a CPU."""
 
-    def __init__(self, width: int) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self.attend, self.mix = nn.Linear(width, 3 * width), nn.Linear(width, width)
-        self.widen, self.narrow = nn.Linear(width, 4 * width), nn.Linear(4 * width, width)
-        self.first_norm, self.second_norm = nn.LayerNorm(width, 1e-12), nn.LayerNorm(width, 1e-12)
-        self.drop = nn.Dropout(DROPOUT)
+        self.attend, self.mix = nn.Linear(WIDTH, 3 * WIDTH), nn.Linear(WIDTH, WIDTH)
+        self.widen, self.narrow = nn.Linear(WIDTH, 4 * WIDTH), nn.Linear(4 * WIDTH, WIDTH)
+        self.first_norm, self.second_norm = nn.LayerNorm(WIDTH, 1e-12), nn.LayerNorm(WIDTH, 1e-12)
 
-    def forward(self, states: torch.Tensor, nearness: torch.Tensor | None) -> torch.Tensor:
-        windows, width = states.shape[0], self.mix.in_features
+    def forward(self, states: torch.Tensor) -> torch.Tensor:
+        windows = states.shape[0]
         query, key, value = (
-            self.attend(states).view(windows, -1, 3, HEADS, width // HEADS).permute(2, 0, 3, 1, 4).unbind(0)
+            self.attend(states).view(windows, -1, 3, HEADS, WIDTH // HEADS).permute(2, 0, 3, 1, 4).unbind(0)
         )
-        heard = nn.functional.scaled_dot_product_attention(
-            query, key, value, nearness, DROPOUT * self.training
-        )
-        heard = heard.transpose(1, 2).reshape(windows, -1, width)
-        states = self.first_norm(states + self.drop(self.mix(heard)))
-        return self.second_norm(states + self.drop(self.narrow(nn.functional.gelu(self.widen(states)))))
+        attention = torch.softmax((query * (WIDTH // HEADS) ** -0.5) @ key.transpose(2, 3), -1)
+        heard = (attention @ value).transpose(1, 2).reshape(windows, -1, WIDTH)
+        states = self.first_norm(states + self.mix(heard))
+        return self.second_norm(states + self.narrow(nn.functional.gelu(self.widen(states))))
 
 
 class Network(nn.Module):
-    def __init__(self, stock: Mapping[str, torch.Tensor]) -> None:
-        """Start from the weights of a pretrained BERT."""
+    def __init__(self) -> None:
+        """Start from the pretrained weights. The word vectors stay frozen, so they learn no name."""
         super().__init__()
-        self.words = WordVectors(vectors := stock["embeddings.word_embeddings.weight"])
-        width = vectors.shape[1]
-        self.places = nn.Parameter(stock["embeddings.position_embeddings.weight"].clone())
+        stock = load_file(hf_hub_download(PRETRAINED, "model.safetensors"))
+        self.words = nn.Embedding.from_pretrained(stock["embeddings.word_embeddings.weight"])
+        self.places = nn.Parameter(stock["embeddings.position_embeddings.weight"][:MOST_TOKENS].clone())
         plain = stock["embeddings.token_type_embeddings.weight"][0]
         self.capitals = nn.Embedding.from_pretrained(torch.stack([plain, plain]), freeze=False)
-        self.norm, self.drop = nn.LayerNorm(width, 1e-12), nn.Dropout(DROPOUT)
-        self.layers = nn.ModuleList(Layer(width) for name in stock if name.endswith("query.weight"))
-        self.answer = nn.Linear(width, len(COLUMNS))
+        self.norm = nn.LayerNorm(WIDTH, 1e-12)
+        self.layers = nn.ModuleList(Layer() for _ in range(LAYERS))
+        self.answer = nn.Linear(WIDTH, len(COLUMNS))
 
         def copy(module: nn.Module, *names: str) -> None:
             parts = ("weight", "bias")
@@ -96,15 +68,10 @@ class Network(nn.Module):
             copy(layer.narrow, f"{at}.output.dense")
             copy(layer.second_norm, f"{at}.output.LayerNorm")
 
-    def nearness(self, length: int) -> torch.Tensor | None:
-        """Return what each head adds to the attention between two places. BERT adds nothing."""
-        return None
-
     def forward(self, ids: torch.Tensor, capitals: torch.Tensor) -> torch.Tensor:
-        states = self.drop(self.norm(self.words(ids) + self.capitals(capitals) + self.places[: ids.shape[1]]))
-        nearness = self.nearness(ids.shape[1])
+        states = self.norm(self.words(ids) + self.capitals(capitals) + self.places[: ids.shape[1]])
         for layer in self.layers:
-            states = layer(states, nearness)
+            states = layer(states)
         return self.answer(states)
 
 
@@ -118,7 +85,7 @@ def export(network: Network, folder: Path) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         full = Path(scratch) / "full.onnx"
         torch.onnx.export(
-            network.eval(),
+            network,
             (sample, sample.clone()),
             full,
             input_names=["ids", "capitals"],
@@ -134,6 +101,5 @@ def export(network: Network, folder: Path) -> None:
             weight_type=QuantType.QInt8,
             per_channel=True,
             reduce_range=True,
-            op_types_to_quantize=["MatMul"],
-            nodes_to_exclude=["/answer/MatMul"],
+            nodes_to_exclude=["/answer/MatMul", "/capitals/Gather"],
         )
