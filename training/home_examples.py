@@ -7,7 +7,8 @@ from random import Random
 import numpy as np
 
 from townvoice.encoder.columns import COLUMNS, POSITIONS
-from training.invented_addresses import filled, phrases, runs_of, with_invented_addresses
+from townvoice.spans import true_runs
+from training.invented_addresses import filled, phrases, with_invented_addresses
 from training.marked import Marked, held_out_transcript
 
 BEFORE, AFTER = 30, 60  # words around the middle of a real passage
@@ -29,7 +30,7 @@ def home_examples(meetings: Sequence[Marked]) -> list[Marked]:
 
 def _example(name: str, words: Sequence[str], answers: np.ndarray) -> Marked:
     private, discussed = (
-        [range(*run) for run in runs_of(answers[:, POSITIONS[column]] == 1)]
+        [range(*run) for run in true_runs(answers[:, POSITIONS[column]] == 1).tolist()]
         for column in ("private", "discussed")
     )
     return Marked(name, held_out_transcript(name, " ".join(words)), [], private, discussed)

@@ -1,7 +1,7 @@
 """Rebuild the shared encoder, and one without each fold: `python -m training.encoder ../shared/data`.
 
-It needs PyTorch and `onnx`, and takes about 80 CPU minutes on a processor with bfloat16. Each round is kept,
-so a stopped run goes on where it was.
+It needs PyTorch and `onnx`, and takes about 110 CPU minutes on a processor with bfloat16. The networks do not
+depend on each other, so `--only` lets each have a core of its own.
 """
 
 import argparse
@@ -13,41 +13,34 @@ import torch
 from townvoice.encoder.scoring import BUNDLED
 from training.encoder.fitting import fine_tune, start_at_base_rates
 from training.encoder.network import Network, export
-from training.folds import FOLDS, WORK, folder_of
+from training.folds import FOLDS, folder_of
 from training.sources import Source, all_sources
 
-# Steps and learning rate. The first round reads only real meetings, and the last has no fold left out.
-ROUNDS = {1: (1300, 2.5e-4), 2: (1700, 2e-4), 3: (3400, 1.8e-4)}
+FOLD_STEPS, BUNDLED_STEPS = 4200, 7000  # the bundled encoder has half as much again to read
+RATE = 2.2e-4
+NAMES = [*map(str, FOLDS), "bundled"]
 
 
-def trained(number: int, fold: int, start: Network, sources: Sequence[Source]) -> Network:
-    """Return the network after one round without a fold, from an earlier run if there was one."""
-    kept = WORK / f"round-{number}-without-{fold}.pt"
-    if kept.exists():
-        start.load_state_dict(torch.load(kept, weights_only=True))
-    else:
-        own = [each for each in sources if each.fold != fold and (number > 1 or not each.fictional)]
-        examples, weights = [each.example for each in own], [each.weight for each in own]
-        fine_tune(start, examples, weights, *ROUNDS[number], seed=10 * number + fold)
-        torch.save(start.state_dict(), kept)
-    return start
+def trained(sources: Sequence[Source], steps: int, seed: int) -> Network:
+    torch.manual_seed(0)
+    network, examples = Network(), [each.example for each in sources]
+    start_at_base_rates(network, examples)
+    fine_tune(network, examples, [each.weight for each in sources], steps, RATE, seed)
+    return network
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    sources = all_sources(parser.parse_args().data)
-    WORK.mkdir(parents=True, exist_ok=True)
-    states = []
-    for fold in FOLDS:
-        torch.manual_seed(0)
-        start_at_base_rates(network := Network(), [each.example for each in sources if not each.fictional])
-        network = trained(2, fold, trained(1, fold, network, sources), sources)
-        export(network, folder_of(fold) / "shared")
-        states.append(network.state_dict())
-    # The folds' networks began alike, so their mean is a good start for one that reads everything.
-    network.load_state_dict({name: sum(state[name] for state in states) / len(states) for name in states[0]})
-    export(trained(3, len(FOLDS), network, sources), BUNDLED)
+    parser.add_argument("--only", nargs="+", choices=NAMES, default=NAMES, help="the folds to leave out")
+    options = parser.parse_args()
+    sources = all_sources(options.data)
+    for name in options.only:
+        if name == "bundled":
+            export(trained(sources, BUNDLED_STEPS, len(FOLDS)), BUNDLED)
+        else:
+            seen = [each for each in sources if each.fold != int(name)]
+            export(trained(seen, FOLD_STEPS, int(name)), folder_of(int(name)) / "shared")
 
 
 if __name__ == "__main__":
