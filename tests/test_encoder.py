@@ -13,12 +13,12 @@ from townvoice.encoder.windows import cut_windows
 TEXTS = [segment.text for segment in meeting().segments]
 
 
-@given(st.lists(st.integers(1, 6), max_size=700))
+@given(st.lists(st.integers(1, 6), max_size=1400))
 def test_windows_fit_the_network_and_answer_for_each_word_once(sizes):
     positions = list(range(len(sizes)))
     windows = list(cut_windows([str(at) for at in positions], sizes))
     assert [at for window in windows for at in positions[window.read][window.answered]] == positions
-    assert all(sum(sizes[window.read]) <= 254 for window in windows)
+    assert all(sum(sizes[window.read]) <= 510 for window in windows)
 
 
 def test_a_correction_leaves_most_windows_as_they_were():
@@ -50,5 +50,6 @@ def test_any_text_gets_one_row_for_each_word():
 
 
 def test_all_bundled_weights_fit_the_budget():
-    models = [path for path in BUNDLED.parents[1].rglob("*") if path.suffix in (".onnx", ".npz")]
-    assert sum(path.stat().st_size for path in {*models, *BUNDLED.iterdir()}) < 32_000_000
+    package = BUNDLED.parents[1]
+    weights = {*package.glob("*/bundled/*"), *package.glob("salience/models/**/*"), *package.rglob("*.npz")}
+    assert 30_000_000 < sum(path.stat().st_size for path in weights if path.is_file()) < 45_000_000

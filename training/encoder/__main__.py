@@ -1,46 +1,40 @@
 """Rebuild the shared encoder, and one without each fold: `python -m training.encoder ../shared/data`.
 
-It needs PyTorch and `onnx`, and takes about 110 CPU minutes on a processor with bfloat16. The networks do not
-depend on each other, so `--only` lets each have a core of its own.
+It needs PyTorch and `onnx`, and takes a few minutes on a GPU. It also runs on a CPU, but for days.
 """
 
 import argparse
 from collections.abc import Sequence
 from pathlib import Path
 
-import torch
-
 from townvoice.encoder.scoring import BUNDLED
-from training.encoder.fitting import fine_tune, start_at_base_rates
-from training.encoder.network import Network, export
+from townvoice.encoder.tokens import Tokenizer
+from training.encoder.fitting import fine_tune
+from training.encoder.network import Network, export, vocabulary_file
+from training.encoder.passages import Passages, draw_passages, joined
 from training.folds import FOLDS, folder_of
 from training.sources import Source, all_sources
 
-FOLD_STEPS, BUNDLED_STEPS = 4200, 7000  # the bundled encoder has half as much again to read
-RATE = 2.2e-4
-NAMES = [*map(str, FOLDS), "bundled"]
+STEPS_PER_FOLD, RATE = 2000, 2e-4
+DRAWS, REPEATS = 5, 3
 
 
-def trained(sources: Sequence[Source], steps: int, seed: int) -> Network:
-    torch.manual_seed(0)
-    network, examples = Network(), [each.example for each in sources]
-    start_at_base_rates(network, examples)
-    fine_tune(network, examples, [each.weight for each in sources], steps, RATE, seed)
-    return network
+def passages_of(sources: Sequence[Source]) -> Passages:
+    examples, shares = [each.example for each in sources], [each.weight for each in sources]
+    tokenizer = Tokenizer(vocabulary_file())
+    return joined([draw_passages(examples, shares, tokenizer, REPEATS, seed) for seed in range(DRAWS)])
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--only", nargs="+", choices=NAMES, default=NAMES, help="the folds to leave out")
-    options = parser.parse_args()
-    sources = all_sources(options.data)
-    for name in options.only:
-        if name == "bundled":
-            export(trained(sources, BUNDLED_STEPS, len(FOLDS)), BUNDLED)
-        else:
-            seen = [each for each in sources if each.fold != int(name)]
-            export(trained(seen, FOLD_STEPS, int(name)), folder_of(int(name)) / "shared")
+    sources = all_sources(parser.parse_args().data)
+    # Each fold is varied with its own names and words, so that they stay unseen when it is left out.
+    passages = {fold: passages_of([each for each in sources if each.fold == fold]) for fold in FOLDS}
+    for seed, left_out in enumerate((*FOLDS, None)):
+        seen = [own for fold, own in passages.items() if fold != left_out]
+        fine_tune(network := Network(), joined(seen), STEPS_PER_FOLD * len(seen), RATE, seed)
+        export(network, BUNDLED if left_out is None else folder_of(left_out) / "shared")
 
 
 if __name__ == "__main__":

@@ -1,27 +1,20 @@
-"""Fine-tuning on windows drawn mostly from where something happens."""
+"""Fine-tuning of the encoder, on a GPU if there is one."""
 
-import copy
-import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from random import Random
 
-import numpy as np
 import torch
 
 from townvoice.encoder.columns import COLUMNS, POSITIONS
-from townvoice.encoder.tokens import CLOSING, Tokenizer
-from training.captioning import without_punctuation
-from training.encoder.examples import UNKNOWN, Example
-from training.encoder.network import Network, vocabulary_file
-from training.encoder.variations import flags, varied
+from townvoice.encoder.tokens import CLOSING, OPENING
+from training.encoder.examples import SIDES, UNKNOWN
+from training.encoder.network import Network
+from training.encoder.passages import TOKENS, Passages
 
-LENGTHS = (160, 208, 256)  # tokens; the product's windows vary as much
-BATCH_TOKENS = 1700
-LEAD_IN, PASSAGE = 80, 360  # words before the one drawn, and in all
-DRAWS = 8000
-# How much more often a window is drawn when it holds one of these.
-INTEREST = {"remark_start": 1.8, "remark_end": 0.7, "item_start": 1.5, "decided": 1.0, "denied": 3.0,
-            "postponed": 2.0, "private": 1.5}  # fmt: skip
+DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
+LENGTHS = (256, 384, 512, 512)  # word pieces
+BATCH_TOKENS = 6144
+WARM_UP = 0.05  # of the steps
 # Rare answers weigh more, or their loss would be lost beside that of the answers that every word has.
 IMPORTANCE = {
     "public": 2, "hearing": 0.5, "remark_start": 10, "remark_end": 8, "speaker_change": 5, "call": 2,
@@ -32,88 +25,52 @@ IMPORTANCE = {
 USUAL_IMPORTANCE = 0.3
 
 
-def interest(example: Example) -> np.ndarray:
-    """For each word, how often a window should be centred on it."""
-    weights = 0.5 + 0.5 * (example["public"] == 1)
-    for column, boost in INTEREST.items():
-        weights += boost * (np.convolve(example[column] == 1, np.ones(141))[70:-70] > 0)
-    return weights
-
-
-def batches(examples: Sequence[Example], shares: Sequence[float], seed: int) -> Iterator[list[torch.Tensor]]:
-    """Yield endless batches of word pieces, their capitals and their right answers."""
-    random, tokenizer = Random(seed), Tokenizer(vocabulary_file())
-    words = [word for each in examples for word in each.words]
-    answers = np.concatenate([each.answers for each in examples])
-    names = [without_punctuation(words[at]) for at in np.flatnonzero(flags(answers, "name"))]
-    running = np.cumsum(
-        np.concatenate([share * interest(each) for each, share in zip(examples, shares, strict=True)])
-    )
+def batches(passages: Passages, seed: int) -> Iterator[tuple[torch.Tensor, torch.Tensor, torch.Tensor]]:
+    """Yield endless batches of windows cut from the passages: word pieces, capitals and right answers."""
+    random, parts = Random(seed), [torch.from_numpy(part).to(DEVICE) for part in passages]
     while True:
-        # Evenly spaced draws cover the meetings with fewer repeats than independent ones.
-        centres = np.searchsorted(running, (np.arange(DRAWS) + random.random()) / DRAWS * running[-1])
-        waiting = random.sample(centres.tolist(), DRAWS)
-        while len(waiting) > 100:
-            length, rows = random.choice(LENGTHS), []
-            while len(rows) < BATCH_TOKENS // length:
-                first = max(waiting.pop() - LEAD_IN, 0)
-                passage = slice(first, first + PASSAGE)
-                said, right = varied(words[passage], answers[passage], names, words, random)
-                ids, capitals, heads = tokenizer.encode(said)
-                if len(ids) >= length:
-                    ids[length - 1], capitals[length - 1], heads = CLOSING, 0, heads[heads < length - 1]
-                    by_piece = np.full((length, len(COLUMNS)), UNKNOWN, dtype=np.float32)
-                    by_piece[heads] = right[: len(heads)]
-                    rows.append((ids[:length], capitals[:length], by_piece))
-            yield [torch.from_numpy(np.stack(part)) for part in zip(*rows, strict=True)]
+        waiting = torch.randperm(len(passages.ids), device=DEVICE)
+        while len(waiting) >= (count := BATCH_TOKENS // (length := random.choice(LENGTHS))):
+            first = random.randint(0, TOKENS - length)
+            ids, capitals, answers = (part[waiting[:count], first : first + length] for part in parts)
+            ids[:, 0], ids[:, -1] = OPENING, CLOSING
+            for edge in (0, -1):
+                capitals[:, edge], answers[:, edge] = 0, UNKNOWN
+            waiting = waiting[count:]
+            yield ids.long(), capitals.long(), answers.float()
 
 
-def start_at_base_rates(network: Network, examples: Sequence[Example]) -> None:
-    answers = np.concatenate([each.answers for each in examples])
-    odds = ((answers == 1).sum(axis=0) + 1) / ((answers == 0).sum(axis=0) + 1)
-    network.answer.bias.data = torch.from_numpy(np.log(odds)).float()
+def start_at_base_rates(network: Network, passages: Passages) -> None:
+    answers = torch.from_numpy(passages.answers[::20]).flatten(0, 1)
+    network.answer.bias.data = (((answers == 1).sum(0) + 1) / ((answers == 0).sum(0) + 1)).log()
 
 
-def fine_tune(
-    network: Network, examples: Sequence[Example], shares: Sequence[float], steps: int, rate: float, seed: int
-) -> None:
-    """Train in place. A bfloat16 copy does the arithmetic, and the full weights take the updates."""
-    quick = copy.deepcopy(network).bfloat16()
-    pairs = [
-        pair for pair in zip(network.parameters(), quick.parameters(), strict=True) if pair[0].requires_grad
-    ]
-    head = list(network.answer.parameters())
-    body = [full for full, _ in pairs if all(full is not own for own in head)]
-    optimizer = torch.optim.AdamW(
-        [{"params": body}, {"params": head, "lr": 8 * rate}],
-        rate,
-        betas=(0.9, 0.98),
-        weight_decay=0.01,
-        fused=True,
-    )
+def fine_tune(network: Network, passages: Passages, steps: int, rate: float, seed: int) -> None:
+    """Train the network in place."""
+    torch.manual_seed(seed)
+    start_at_base_rates(network, passages)
+    network.to(DEVICE).train()
+    body = [weights for name, weights in network.named_parameters() if not name.startswith("answer")]
+    groups = [{"params": body}, {"params": network.answer.parameters(), "lr": 8 * rate}]
+    optimizer = torch.optim.AdamW(groups, rate, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
     schedule = torch.optim.lr_scheduler.LambdaLR(
-        optimizer, lambda step: min((step + 1) / 50, 1, 1.4 * (steps - step) / steps)
+        optimizer, lambda step: min((step + 1) / steps / WARM_UP, 1 - step / steps)
     )
-    importance = torch.tensor([IMPORTANCE.get(column, USUAL_IMPORTANCE) for column in COLUMNS])
-    losses = []
-    for step, (ids, capitals, answers) in zip(range(steps), batches(examples, shares, seed), strict=False):
-        weights = (answers != UNKNOWN) * importance
-        for side in ("for", "against", "mixed"):  # a side shows mostly where the point is made
-            weights[..., POSITIONS[side]] *= 1 + 3 * (answers[..., POSITIONS["point"]] == 1)
-        loss = torch.nn.functional.binary_cross_entropy_with_logits(
-            quick(ids, capitals).float(), answers.clamp(min=0), weights, reduction="sum"
+    importance = torch.tensor([IMPORTANCE.get(column, USUAL_IMPORTANCE) for column in COLUMNS], device=DEVICE)
+    is_side = torch.tensor([column in SIDES for column in COLUMNS], device=DEVICE)
+    for step, (ids, capitals, answers) in zip(range(steps), batches(passages, seed), strict=False):
+        # A side shows mostly where the point is made.
+        telling = is_side & (answers[..., POSITIONS["point"], None] == 1)
+        with torch.autocast(DEVICE, torch.bfloat16):
+            odds = network(ids, capitals)
+        loss = len(COLUMNS) * torch.nn.functional.binary_cross_entropy_with_logits(
+            odds.float(), answers.clamp(min=0), (answers != UNKNOWN) * importance * (1 + 3 * telling)
         )
-        (loss / ids.numel()).backward()
-        for full, half in pairs:
-            full.grad, half.grad = half.grad.float(), None
-        torch.nn.utils.clip_grad_norm_(body + head, 3)
+        optimizer.zero_grad()
+        loss.backward()
+        torch.nn.utils.clip_grad_norm_(network.parameters(), 3)
         optimizer.step()
         schedule.step()
-        for full, half in pairs:
-            half.data.copy_(full.data)
-        losses.append(loss.item() / ids.numel())
-        if step % 100 == 99:
-            print(
-                f"step {step + 1}: loss {np.mean(losses[-100:]):.3f}, {time.process_time():.0f} CPU s",
-                flush=True,
-            )
+        if step % 500 == 499:
+            print(f"step {step + 1} of {steps}: loss {loss.item():.3f}", flush=True)
+    network.cpu().eval()

@@ -1,4 +1,4 @@
-"""MiniLM-L6 with one output for each of the encoder's questions, and its export to 8-bit ONNX."""
+"""MiniLM-L12 with one output for each of the encoder's questions, and its export to 8-bit ONNX."""
 
 import shutil
 import tempfile
@@ -11,45 +11,66 @@ from torch import nn
 
 from townvoice.encoder.columns import COLUMNS
 
-PRETRAINED = "sentence-transformers/all-MiniLM-L6-v2"
-WIDTH, HEADS, LAYERS, MOST_TOKENS = 384, 12, 6, 256
+PRETRAINED = "sentence-transformers/all-MiniLM-L12-v2"
+WIDTH, HEADS = 384, 12
+DROPOUT = 0.1
+LEVELS, LEVEL_GAP = 16, 0.335  # the gap, in standard deviations, that loses least of a normal distribution
 
 
 def vocabulary_file() -> Path:
     return Path(hf_hub_download(PRETRAINED, "vocab.txt"))
 
 
+class WordVectors(nn.Module):
+    """The pretrained word vectors, two numbers to a byte. They are never trained, so they learn no name."""
+
+    def __init__(self, vectors: torch.Tensor) -> None:
+        super().__init__()
+        spread = vectors - vectors.mean(0)
+        gaps = LEVEL_GAP * spread.std(1, keepdim=True)
+        high, low = (spread / gaps + LEVELS / 2).floor().clamp(0, LEVELS - 1).chunk(2, 1)
+        self.packed = nn.Buffer((high * LEVELS + low).to(torch.uint8))
+        self.gaps, self.mean = nn.Buffer(gaps), nn.Buffer(vectors.mean(0))
+
+    def forward(self, ids: torch.Tensor) -> torch.Tensor:
+        packed = self.packed[ids].float()
+        high = (packed / LEVELS).floor()
+        levels = torch.cat([high, packed - high * LEVELS], -1) - (LEVELS - 1) / 2
+        return self.mean + levels * self.gaps[ids]
+
+
 class Layer(nn.Module):
-    """A BERT layer with no mask or dropout: windows are never padded, and both are slow on a CPU."""
+    """A BERT layer with no mask, since windows are never padded."""
 
     def __init__(self) -> None:
         super().__init__()
         self.attend, self.mix = nn.Linear(WIDTH, 3 * WIDTH), nn.Linear(WIDTH, WIDTH)
         self.widen, self.narrow = nn.Linear(WIDTH, 4 * WIDTH), nn.Linear(4 * WIDTH, WIDTH)
         self.first_norm, self.second_norm = nn.LayerNorm(WIDTH, 1e-12), nn.LayerNorm(WIDTH, 1e-12)
+        self.drop = nn.Dropout(DROPOUT)
 
     def forward(self, states: torch.Tensor) -> torch.Tensor:
         windows = states.shape[0]
         query, key, value = (
             self.attend(states).view(windows, -1, 3, HEADS, WIDTH // HEADS).permute(2, 0, 3, 1, 4).unbind(0)
         )
-        attention = torch.softmax((query * (WIDTH // HEADS) ** -0.5) @ key.transpose(2, 3), -1)
-        heard = (attention @ value).transpose(1, 2).reshape(windows, -1, WIDTH)
-        states = self.first_norm(states + self.mix(heard))
-        return self.second_norm(states + self.narrow(nn.functional.gelu(self.widen(states))))
+        heard = nn.functional.scaled_dot_product_attention(query, key, value, None, DROPOUT * self.training)
+        heard = heard.transpose(1, 2).reshape(windows, -1, WIDTH)
+        states = self.first_norm(states + self.drop(self.mix(heard)))
+        return self.second_norm(states + self.drop(self.narrow(nn.functional.gelu(self.widen(states)))))
 
 
 class Network(nn.Module):
     def __init__(self) -> None:
-        """Start from the pretrained weights. The word vectors stay frozen, so they learn no name."""
+        """Start from the pretrained weights."""
         super().__init__()
         stock = load_file(hf_hub_download(PRETRAINED, "model.safetensors"))
-        self.words = nn.Embedding.from_pretrained(stock["embeddings.word_embeddings.weight"])
-        self.places = nn.Parameter(stock["embeddings.position_embeddings.weight"][:MOST_TOKENS].clone())
+        self.words = WordVectors(stock["embeddings.word_embeddings.weight"])
+        self.places = nn.Parameter(stock["embeddings.position_embeddings.weight"].clone())
         plain = stock["embeddings.token_type_embeddings.weight"][0]
         self.capitals = nn.Embedding.from_pretrained(torch.stack([plain, plain]), freeze=False)
-        self.norm = nn.LayerNorm(WIDTH, 1e-12)
-        self.layers = nn.ModuleList(Layer() for _ in range(LAYERS))
+        self.norm, self.drop = nn.LayerNorm(WIDTH, 1e-12), nn.Dropout(DROPOUT)
+        self.layers = nn.ModuleList(Layer() for name in stock if name.endswith("query.weight"))
         self.answer = nn.Linear(WIDTH, len(COLUMNS))
 
         def copy(module: nn.Module, *names: str) -> None:
@@ -69,7 +90,7 @@ class Network(nn.Module):
             copy(layer.second_norm, f"{at}.output.LayerNorm")
 
     def forward(self, ids: torch.Tensor, capitals: torch.Tensor) -> torch.Tensor:
-        states = self.norm(self.words(ids) + self.capitals(capitals) + self.places[: ids.shape[1]])
+        states = self.drop(self.norm(self.words(ids) + self.capitals(capitals) + self.places[: ids.shape[1]]))
         for layer in self.layers:
             states = layer(states)
         return self.answer(states)
@@ -85,7 +106,7 @@ def export(network: Network, folder: Path) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         full = Path(scratch) / "full.onnx"
         torch.onnx.export(
-            network,
+            network.eval(),
             (sample, sample.clone()),
             full,
             input_names=["ids", "capitals"],
@@ -101,5 +122,6 @@ def export(network: Network, folder: Path) -> None:
             weight_type=QuantType.QInt8,
             per_channel=True,
             reduce_range=True,
-            nodes_to_exclude=["/answer/MatMul", "/capitals/Gather"],
+            op_types_to_quantize=["MatMul"],
+            nodes_to_exclude=["/answer/MatMul"],
         )

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-MARGIN = 22  # word pieces on each side that are read only for their context
-SHORTEST, LONGEST = 130, 254 - 2 * MARGIN  # word pieces that a window answers for
+MARGIN = 32  # word pieces on each side that are read only for their context
+SHORTEST, LONGEST = 300, 510 - 2 * MARGIN  # word pieces that a window answers for
 
 
 @dataclass(frozen=True)
