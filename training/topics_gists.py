@@ -28,7 +28,7 @@ from training.topics_data import corpus_meetings
 
 FEWEST_PLACES = 5  # in which a term must be said
 LOWER_CASE_SHARE = 0.3  # a word that is written in lower case less often than this may be a name
-GIVEN_SHARE = 0.84  # of new places' remarks that should get a gist
+GIVEN_SHARE = 0.82  # of new places' remarks that should get a gist
 TREES = 300
 SETTINGS = {
     "learning_rate": 0.05, "num_leaves": 5, "min_data_in_leaf": 80, "feature_fraction": 0.5, "max_bin": 63,

@@ -14,11 +14,11 @@ from townvoice.agenda.vote_features import OUTCOMES, item_features, outcome_feat
 from townvoice.agenda.votes import Vote, votes_in
 from townvoice.meeting import Item, Outcome
 
-LEAST_DECISION = 0.4  # the chance that a vote decided this very item, below which nothing is claimed
+LEAST_DECISION = 0.5  # the chance that a vote decided this very item, below which nothing is claimed
 LEAST_OUTCOME = 0.65  # the chance that the vote is rightly understood, below which it is "unclear"
 MOST_DOUBT = 0.15  # the chance of a denial or postponement, above which nothing is called approved
 PLAIN = 0.8  # how far a result that is plainly said outweighs the judge
-LEAST_COUNT = 0.8
+LEAST_COUNT = 0.92
 CLEAR_VOTE = 0.6  # the chance that a vote decided the item, above which a doubtful outcome is "unclear"
 LONGEST_EVIDENCE = 40  # words, unless the motion is quoted
 NEAR_MOTION = 70  # words

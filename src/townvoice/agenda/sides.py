@@ -18,7 +18,7 @@ JUDGE_OF = {"for": "side", "against": "side", "mixed": "mixed"}
 
 OWN_WORDS = ("own phrases", "sound of the point")
 LEAST_SIDE = 0.75  # the chance that a side is right, below which it is "unclear"
-LEAST_STATED = 0.6  # the same, if the speaker says in so many words that they are on that side
+LEAST_STATED = 0.7  # the same, if the speaker says in so many words that they are on that side
 LINK_WEIGHT = 0.5  # the judge of sides already allows for some of the doubt about a remark's item
 BUDGET = phrase("budget")
 INTRODUCTION, BUDGET_MENTIONS = 400, 4  # an item is a budget if its first words mention one so often
