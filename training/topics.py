@@ -31,8 +31,8 @@ VAGUE = {OTHER, "General Community Organizing", "Governance and Civic Engagement
 # The default topics are broad, and a user's are narrow. Using one of its keywords says more, and a remark
 # that uses none is less likely to belong.
 NO_KEYWORD, SOME_KEYWORD = -1.0, 1.0
-PAPER_WEIGHT, EXAMPLE_WEIGHT = 1.5, 1.5  # against 1 for a remark of the corpus
-FURTHER_SHARE = 0.15  # what a second or third label counts for, against 1 for the main one
+PAPER_WEIGHT, EXAMPLE_WEIGHT = 0.5, 1.5  # against 1 for a remark of the corpus
+FURTHER_SHARE = 0.4  # what a second or third label counts for, against 1 for the main one
 PENALTY = 4.0
 
 

@@ -88,14 +88,13 @@ def test_a_meeting_with_no_words_has_no_items():
 
 def test_training_learns_a_towns_habit_from_corrections(tmp_path):
     filed = ("business", POOL, "I move to receive and file it. Seconded by Mr. Ames.")
-    talked_over = ("business", KENNEL, "Someone may move to approve it next year, but we have no report yet.")
-    meeting = council(*[filed, talked_over] * 12)
-    outcomes = zip(meeting.items[1:-1], ["approved", "none"] * 12, strict=True)
+    meeting = council(*[filed, ("business", KENNEL, CARRIED)] * 12)
+    outcomes = zip(meeting.items[1:-1], ["none", "approved"] * 12, strict=True)
     pins = [ItemPin(item.words[5], "outcome", outcome) for item, outcome in outcomes]
-    assert recap_meeting(meeting).items[1].outcome != "approved"
+    assert recap_meeting(meeting).items[1].outcome == "approved"
     fit([recap_meeting(meeting, pins=pins)], start=load_model()).save(tmp_path)
     model = load_model(tmp_path)
-    assert recap_meeting(meeting, model=model).items[1].outcome == "approved"
+    assert [item.outcome for item in recap_meeting(meeting, model=model).items[1:3]] == ["none", "approved"]
     assert recap_meeting(MEETING, model=model).items[3].outcome == "denied"
 
 

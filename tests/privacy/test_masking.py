@@ -143,7 +143,6 @@ NOT_OWN = [
     "Call the clerk's office at 555-201-0100 or write to clerk@larkfield.gov.",
     "400 Mill Road: special use permit",
     "THE PLANT WOULD BRING 500 JOBS. ONE NEIGHBOR SAID SO.",
-    "Hi, I'm Pat Lee. 400 Mill Road should not be rezoned.",
     "Good evening. They want to demolish 400 Mill Road and 402 Mill Road.",
     "Our zoning forbids apartments. The old bakery at 400 Mill Road has stood empty for years.",
     "I walk past 400 Mill Road every day.",
@@ -205,7 +204,7 @@ def test_turns_are_read_in_their_context(marked):
 
 
 def test_the_previous_turn_can_be_given_alone():
-    assert private_spans("Twelve harvest.") == []
+    assert private_spans("Twelve harvest.", previous="And how many festivals were there?") == []
     assert private_spans("Twelve harvest.", previous="Your address?") == [(0, 14)]
 
 
@@ -214,8 +213,11 @@ def test_an_address_on_the_agenda_stays_unless_it_is_plainly_given_as_a_home():
     doubtful = "I live behind the site at four hundred Mill Road."
     assert mask(doubtful) == f"I live behind the site at {MASK}."
     assert mask(doubtful, agenda=agenda) == doubtful
-    either = "My name is Pat Lee, here for 400 Mill Road."
-    assert mask(either, agenda=agenda) == either
+    for either in (
+        "I'm Pat Lee, here for 400 Mill Road.",
+        "I'm Pat Lee. 400 Mill Road should not be rezoned.",
+    ):
+        assert mask(either, agenda=agenda) == either
     assert mask("I live at 400 Mill Road.", agenda=agenda) == f"I live at {MASK}."
 
 

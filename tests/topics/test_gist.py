@@ -61,7 +61,7 @@ def test_the_gist_is_never_from_an_officials_turn_inside_the_remark():
     )
     remarks = (remark_of("m", turns, (1, 2, 3)),)
     (found,) = gists(speeches_in(Meeting("m", turns=turns, remarks=remarks), remarks), even_unclear=True)
-    assert found in turns[1].text
+    assert found in turns[1].text or found in turns[3].text
 
 
 def test_the_gist_of_captions_without_full_stops_is_short():

@@ -14,11 +14,11 @@ from townvoice.agenda.vote_features import OUTCOMES, item_features, outcome_feat
 from townvoice.agenda.votes import Vote, votes_in
 from townvoice.meeting import Item, Outcome
 
-LEAST_DECISION = 0.5  # the chance that a vote decided this very item, below which nothing is claimed
+LEAST_DECISION = 0.4  # the chance that a vote decided this very item, below which nothing is claimed
 LEAST_OUTCOME = 0.65  # the chance that the vote is rightly understood, below which it is "unclear"
 MOST_DOUBT = 0.15  # the chance of a denial or postponement, above which nothing is called approved
 PLAIN = 0.8  # how far a result that is plainly said outweighs the judge
-LEAST_COUNT = 0.92
+LEAST_COUNT, LEAST_ROLL_CALL = 0.8, 0.92  # captions often drop one answer of a roll call
 CLEAR_VOTE = 0.6  # the chance that a vote decided the item, above which a doubtful outcome is "unclear"
 LONGEST_EVIDENCE = 40  # words, unless the motion is quoted
 NEAR_MOTION = 70  # words
@@ -97,7 +97,8 @@ def _decided(talk: Talk, item: Item, best: Candidate, decides: float, model: Rec
         if decides < CLEAR_VOTE or not best.vote.is_over or item.type not in ("business", "consent"):
             return item
         outcome = "unclear"
-    count = best.count if model.judges["count"].chances([best.about_count])[0] >= LEAST_COUNT else None
+    least = LEAST_ROLL_CALL if best.count and best.count.form == ROLL_CALL else LEAST_COUNT
+    count = best.count if model.judges["count"].chances([best.about_count])[0] >= least else None
     evidence = _evidence(talk, best, count, item.words)
     return replace(
         item,

@@ -61,7 +61,10 @@ def numbered(talk: Talk, items: Sequence[Item], model: RecapModel) -> list[Item]
     described = number_features(talk, items)
     chances = iter(model.judges["number"].chances([row for own in described for row in own.values()]))
     best = (max(((next(chances), number) for number in own), default=(0, None)) for own in described)
+    numbers = [number if chance >= LEAST_CHANCE else None for chance, number in best]
+    # A comment period's opening often points to another item: "for the rent ordinance, wait for item 5".
+    taken = {number for item, number in zip(items, numbers, strict=True) if item.type != "comment"}
     return [
-        replace(item, number=number if chance >= LEAST_CHANCE else None)
-        for item, (chance, number) in zip(items, best, strict=True)
+        replace(item, number=None if item.type == "comment" and number in taken else number)
+        for item, number in zip(items, numbers, strict=True)
     ]

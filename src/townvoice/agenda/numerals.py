@@ -28,7 +28,10 @@ FILED = phrase(
     rf"(?:number|resolution|ordinance|bill|docket|case|petition|file)(?: (?:number|no|uh|um))* {_NUMBER}"
 )
 NO_PREFIX = re.compile(r"(?:an|as|at|by|if|in|is|it|my|of|on|or|so|to|up|we) ")  # as "CA" is in "CA 8"
-BARE = phrase(r"(?P<number>\d{1,2}(?:\.\d{1,2}){1,2}|\d{1,2}-?[a-h])")
+_NO_TIME = "".join(
+    f"(?<! {word} )" for word in ("at", "until", "it's", "it's now", "is now", "time is", "it is")
+)
+BARE = phrase(rf"{_NO_TIME}(?P<number>\d{{1,2}}(?:\.\d{{1,2}}){{1,2}}|\d{{1,2}}-?[a-h])(?! [ap]\.?m )")
 WORDINGS = (LISTED, BARE, FILED)  # the clearest first
 
 

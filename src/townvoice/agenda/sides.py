@@ -17,8 +17,9 @@ from townvoice.meeting import Item, Remark, Stance
 JUDGE_OF = {"for": "side", "against": "side", "mixed": "mixed"}
 
 OWN_WORDS = ("own phrases", "sound of the point")
-LEAST_SIDE = 0.75  # the chance that a side is right, below which it is "unclear"
-LEAST_STATED = 0.7  # the same, if the speaker says in so many words that they are on that side
+STATING = ("direct phrases", "own sound", "sound of the point")
+LEAST_SIDE = 0.8  # the chance that a side is right, below which it is "unclear"
+LEAST_STATED = 0.5  # the same, if the speaker says so in so many words, and the encoder hears it too
 LINK_WEIGHT = 0.5  # the judge of sides already allows for some of the doubt about a remark's item
 BUDGET = phrase("budget")
 INTRODUCTION, BUDGET_MENTIONS = 400, 4  # an item is a budget if its first words mention one so often
@@ -125,7 +126,7 @@ def with_sides(
 
 def _is_shown(case: Features, chance: float) -> bool:
     """Whether a side is likely enough to be given. The company that a speaker keeps is not enough."""
-    is_stated = case.get("lead in direct phrases", 0) > 0 and not case["both sides"]
+    is_stated = all(case.get(f"lead in {name}", 0) > 0 for name in STATING) and not case["both sides"]
     in_own_words = any(case.get(f"lead in {name}", 1) > 0 for name in OWN_WORDS)
     return in_own_words and chance >= (LEAST_STATED if is_stated else LEAST_SIDE)
 

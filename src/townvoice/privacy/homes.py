@@ -20,7 +20,7 @@ MODEL_FILE = Path(__file__).with_name("bundled") / "homes.npz"
 # The chance of being a home above which a number is masked.
 MAYBE = 0.005  # when a street follows it
 GARBLED = 0.04  # when no clear street does
-TOPIC = 0.025  # when its own clause speaks of it as a matter under discussion
+TOPIC = 0.01  # when its own clause speaks of it as a matter under discussion
 OTHER_NUMBER = 0.3  # when it seems to count something
 PROBABLY = 0.5  # when it labels something, or the agenda or another mention shows it under discussion
 REPEATED = 0.1  # above this, the address is masked wherever else it is said
@@ -55,11 +55,11 @@ def _homes(mentions: Sequence[Mention], chances: Sequence[float], agenda: str) -
         is_possible = chance > _enough_doubt(mention)
         if not (is_possible or mention.is_claimed or mention.may_be_claimed):
             continue
-        is_sure = mention.is_claimed or (is_possible and chance > PROBABLY)
-        is_business = any(is_same_address(mention.address, each) for each in listed) or any(
-            mentions[other].is_topic for other in others
-        )
-        if not is_business:
+        is_listed = any(is_same_address(mention.address, each) for each in listed)
+        # The model has not seen the agenda, so it gives way where the agenda and the wording agree.
+        is_settled = is_listed and mention.is_topic
+        is_sure = mention.is_claimed or (is_possible and chance > PROBABLY and not is_settled)
+        if not (is_listed or any(mentions[other].is_topic for other in others)):
             homes.update([at, *others] if is_sure or chance > REPEATED else [at])
         elif is_sure:
             start = mention.words.start

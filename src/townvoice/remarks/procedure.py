@@ -27,7 +27,7 @@ class Procedure:
         return np.asarray(said[self.official[np.searchsorted(self.first, said, side="right") - 1]])
 
     def states(self) -> dict[str, Flags]:
-        """For each piece: whom the floor was last given to, and whether a hearing is open."""
+        """For each piece: whom the floor was last given to, and whether a hearing is open or over."""
         back = {
             name: since(self.said(*lists), self.first, HANDOVER_REACH) for name, lists in HANDOVERS.items()
         }
@@ -36,4 +36,8 @@ class Procedure:
         opened, closed = self.said("HearingPhrase"), self.said("HearingClosed")
         was_opened = since(opened, self.first, HEARING_REACH) < since(closed, self.first, HEARING_REACH)
         is_closed = until(closed, self.first, HEARING_REACH) < until(opened, self.first, HEARING_REACH)
-        return states | {"InsideHearing": was_opened & is_closed}
+        announced, ended = (
+            since(said, self.first, HEARING_REACH) for said in (self.said("CommentPhrase"), closed)
+        )
+        moved_on = ~was_opened & (announced < ended) & (ended < HEARING_REACH)
+        return states | {"InsideHearing": was_opened & is_closed, "AfterHearing": moved_on}

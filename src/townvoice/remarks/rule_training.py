@@ -24,6 +24,7 @@ FIRST_WEIGHTS = {
     "FloorToStaff": 8.0,
     "FloorToReader": 8.0,
     "InsideHearing": 8.0,
+    "AfterHearing": 8.0,
     "Invitation": 8.0,
     "Floor": 1.0,
     "Signal(": 1.0,
