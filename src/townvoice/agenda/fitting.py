@@ -25,7 +25,6 @@ SAME_VOTE = 45  # seconds from a vote's result to the time that a person gave fo
 SETTINGS = {
     "objective": "binary",
     "learning_rate": 0.065,
-    "min_data_in_leaf": 10,
     "feature_fraction": 0.4,
     "lambda_l2": 3.0,
     "max_bin": 63,
@@ -83,6 +82,8 @@ def _fit_judge(rows: Sequence[Features], answers: Sequence[bool], leaves: int, s
     data = lightgbm.Dataset(features, np.array(answers, float), init_score=so_far)
     settings = SETTINGS | {
         "num_leaves": leaves,
+        # LightGBM hardly counts an example that the judge is sure of, so few corrections fill no leaf.
+        "min_data_in_leaf": 1 if start else 10,
         "monotone_constraints": [int(name.startswith(RISING)) for name in names],
     }
     forest = Forest.from_lightgbm(lightgbm.train(settings, data, FURTHER_TREES if start else TREES))

@@ -20,7 +20,7 @@ MODEL_FILE = Path(__file__).with_name("bundled") / "homes.npz"
 # The chance of being a home above which a number is masked.
 MAYBE = 0.005  # when a street follows it
 GARBLED = 0.04  # when no clear street does
-TOPIC = 0.01  # when its own clause speaks of it as a matter under discussion
+TOPIC = 0.025  # when its own clause speaks of it as a matter under discussion
 OTHER_NUMBER = 0.3  # when it seems to count something
 PROBABLY = 0.5  # when it labels something, or the agenda or another mention shows it under discussion
 REPEATED = 0.1  # above this, the address is masked wherever else it is said

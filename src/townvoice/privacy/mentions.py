@@ -26,7 +26,8 @@ LEAD = re.compile(r"(?i)\b(?:(?:apartment|apt\.?|flat|unit)(?: number)? #?[a-z]?
 LISTED = re.compile(r",? (?:(?:and|or|through) )?(?:\d+ through )?", re.IGNORECASE)
 CLAUSE_END = re.compile(r"[.?!,]\s")
 LOOK_BACK, LOOK_AHEAD = 130, 50  # characters
-NOT_PRIVATE = -4.0  # the encoder's log odds
+NOT_PRIVATE, MAY_BEGIN = -4.0, -3.0  # the encoder's log odds
+INTRODUCTION = 15  # words
 SAME_STREET = 0.45  # the likeness of two spellings of a street, when the house number is the same
 
 
@@ -74,7 +75,7 @@ def _mention(transcript: Transcript, address: Address, last: Mention | None) -> 
         clause = _plain(CLAUSE_END.split(leading)[-1])
         is_topic = bool(is_listed) or claims.is_topic(clause, after, runs_on=following[:1] in " :")
         may_be_claimed |= not is_topic and address.looks_like_one and bool(claims.FOLLOWS_NAME.search(before))
-    words, scores = transcript.words_in((start, end)), transcript.scores
+    words = transcript.words_in((start, end))
     return Mention(
         address,
         start,
@@ -85,10 +86,15 @@ def _mention(transcript: Transcript, address: Address, last: Mention | None) -> 
         is_claimed=claims.is_claimed(before, address, after, is_flat=is_flat),
         may_be_claimed=may_be_claimed,
         is_topic=is_topic,
-        sounds_discussed=bool(
-            scores["discussed"][words[0]] > 0 and scores["private"][words[0]] < NOT_PRIVATE
-        ),
+        sounds_discussed=_sounds_discussed(transcript, words[0]),
     )
+
+
+def _sounds_discussed(transcript: Transcript, word: int) -> bool:
+    """Whether the encoder takes an address for a topic. It is not trusted where speakers say who they are."""
+    scores = transcript.scores
+    is_opening = scores["remark_start"][max(word - INTRODUCTION, 0) : word + 1].max() > MAY_BEGIN
+    return bool(scores["discussed"][word] > 0 and scores["private"][word] < NOT_PRIVATE and not is_opening)
 
 
 def addresses_in(text: str) -> Iterator[Address]:

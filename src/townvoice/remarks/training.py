@@ -18,7 +18,7 @@ from townvoice.remarks.span_training import View, fit_spans
 from townvoice.remarks.structure import Structure, boundary_features, find_structure
 from townvoice.remarks.turn_training import fit_public, fit_turns, fit_wording
 
-BOUNDARY_PULL = 10.0  # toward the starting weights
+BOUNDARY_PULL = 100.0  # toward the starting weights
 
 
 def fit_boundaries(views: Sequence[View], structures: Sequence[Structure], start: Floats) -> Floats:

@@ -19,7 +19,7 @@ from townvoice.trees import Forest
 PULLS = (2, 2, 2, 0.7, 0.7, 0.7, 10)  # toward the starting weights, for each of the questions
 # In a new town the structure knows best, so a model for all towns is held close to it.
 # One town's own meetings may move it much further.
-BLEND_PULL, CHAIN_PULL, TOWN_BLEND_PULL, TOWN_CHAIN_PULL = 500, 300, 5, 2
+BLEND_PULL, CHAIN_PULL, TOWN_BLEND_PULL, TOWN_CHAIN_PULL = 500, 300, 50, 5
 MOSTLY_STRUCTURE = np.tile([0, -0.88, 0.95, 0], 4)  # for `blend_columns`: the trees keep an eighth
 LEEWAY = 6  # turns: where only remarks are labelled, their period may reach this far to either side
 

@@ -27,6 +27,7 @@ function listen() {
 
 /** Offers what is selected, widened to whole words, or else the few words after the caret. */
 function takeSelection() {
+  if (document.activeElement !== words) return; // "select" can arrive after typing has begun elsewhere
   const text = words.value;
   let [start, end] = [words.selectionStart, words.selectionEnd];
   const splitsWord = (at) => LETTER.test(text[at - 1] ?? "") && LETTER.test(text[at] ?? "");
