@@ -26,7 +26,7 @@ def type_features(talk: Talk, items: Sequence[Item]) -> list[Features]:
     for remark in talk.remarks:
         span = talk.span_of(remark)
         in_hearing[span.start : span.stop] = remark.kind == "hearing"
-    described = []
+    described: list[Features] = []
     for item in items:
         words = slice(item.words.start, item.words.stop)
         own, public = chances[words], all_public[words]
@@ -46,7 +46,9 @@ def type_features(talk: Talk, items: Sequence[Item]) -> list[Features]:
                 "words left": log1p(len(talk) - item.words.stop),
                 "public's share": public.mean(),
                 "hearing remarks' share": in_hearing[words][public].mean() if public.any() else nan,
-                "remarks on an item": talk.scores["on_item"][words][public].mean() if public.any() else nan,
+                "remarks on an item": float(talk.scores["on_item"][words][public].mean())
+                if public.any()
+                else nan,
                 "hearing": talk.mean("hearing_item", item.words),
                 "decided": talk.highest("decided", item.words),
                 "ends decided": talk.highest("decided", item.words[-ENDING:]),

@@ -145,5 +145,5 @@ def _setting(talk: Talk, words: Sequence[int], item: Item) -> Columns:
     columns["fall from title"] = -np.diff(in_title, append=in_title.min())
     for name in ("item_start", "item_number"):
         earlier = np.subtract.outer(words, np.arange(3 * AROUND)).clip(0)
-        columns[f"{name} lately"] = talk.scores[name][earlier].max(axis=1)
+        columns[f"{name} lately"] = talk.scores[name][earlier].max(axis=1).astype(float)
     return columns
