@@ -6,7 +6,8 @@ import numpy as np
 from townvoice.speech.audio import RATE, Audio, decode, open_recording
 from townvoice.speech.whisper import Word
 
-QUICK = {"aac": {"aac_coder": "fast"}}  # the default coder of PyAV 19 takes minutes over silence
+# With its defaults, PyAV 19 takes minutes over silence as AAC, and 19.2 fails to finish it as stereo MP3.
+CODEC_OPTIONS = {"aac": {"aac_coder": "fast"}, "mp3": {"b": "64000"}}
 
 
 def ignore(*_):
@@ -42,7 +43,9 @@ def write(path, samples, codec=None, rate=RATE, *, video=0, lost=(0, 0), muxer=N
             channels = np.atleast_2d(samples)
             layout = {1: "mono", 2: "stereo", 6: "5.1"}[len(channels)]
             codec = codec or container.default_audio_codec
-            sound = container.add_stream(codec, rate=rate, layout=layout, options=encoder or QUICK.get(codec))
+            sound = container.add_stream(
+                codec, rate=rate, layout=layout, options=encoder or CODEC_OPTIONS.get(codec)
+            )
             frame = av.AudioFrame.from_ndarray(np.ascontiguousarray(channels), "fltp", layout)
             frame.sample_rate, frame.pts = rate, 0
             encoded = [*sound.encode(frame), *sound.encode(None)]
