@@ -8,6 +8,7 @@ import numpy as np
 
 from townvoice.encoder.columns import COLUMNS, POSITIONS
 from townvoice.spans import true_runs
+from training.encoder.variations import flags
 from training.invented_addresses import filled, phrases, with_invented_addresses
 from training.marked import Marked, held_out_transcript
 
@@ -30,7 +31,7 @@ def home_examples(meetings: Sequence[Marked]) -> list[Marked]:
 
 def _example(name: str, words: Sequence[str], answers: np.ndarray) -> Marked:
     private, discussed = (
-        [range(*run) for run in true_runs(answers[:, POSITIONS[column]] == 1).tolist()]
+        [range(*run) for run in true_runs(flags(answers, column)).tolist()]
         for column in ("private", "discussed")
     )
     return Marked(name, held_out_transcript(name, " ".join(words)), [], private, discussed)

@@ -13,11 +13,9 @@ from townvoice.meeting import Meeting
 from townvoice.names.transcript import Transcript
 from training import fictional, meetings
 from training.encoder.examples import blank_example
-from training.encoder.targets import PAUSE, Clock, quoted_words
+from training.encoder.targets import PAUSE, REMARK_LABELS, Clock, quoted_words
 from training.folds import fold_of, held_out
 from training.own_labels import own_details
-
-REMARK_LABELS = ("for", "against", "mixed", "no side", "no item")
 
 
 @dataclass(frozen=True)

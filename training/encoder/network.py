@@ -12,7 +12,7 @@ from torch import nn
 from townvoice.encoder.columns import COLUMNS
 
 PRETRAINED = "sentence-transformers/all-MiniLM-L12-v2"
-WIDTH, HEADS = 384, 12
+WIDTH, HEADS, LAYERS = 384, 12, 12
 DROPOUT = 0.1
 LEVELS, LEVEL_GAP = 16, 0.335  # the gap, in standard deviations, that loses least of a normal distribution
 
@@ -70,7 +70,7 @@ class Network(nn.Module):
         plain = stock["embeddings.token_type_embeddings.weight"][0]
         self.capitals = nn.Embedding.from_pretrained(torch.stack([plain, plain]), freeze=False)
         self.norm, self.drop = nn.LayerNorm(WIDTH, 1e-12), nn.Dropout(DROPOUT)
-        self.layers = nn.ModuleList(Layer() for name in stock if name.endswith("query.weight"))
+        self.layers = nn.ModuleList(Layer() for _ in range(LAYERS))
         self.answer = nn.Linear(WIDTH, len(COLUMNS))
 
         def copy(module: nn.Module, *names: str) -> None:

@@ -29,6 +29,7 @@ from training.own_labels import Detail, own_details
 from training.recap_titles import title_spans
 
 PAUSE = re.compile(r"\[\d+ SECOND PAUSE\]")  # reading drops these, but the labels count their characters
+REMARK_LABELS = (*SIDES, "no side", "no item")  # those of our own details that cover a whole remark
 
 
 class Clock:
@@ -82,7 +83,7 @@ def mark_details(example: Example, details: list[Detail]) -> None:
             example[each.label][words] = 1
         elif each.label == "name":
             mark_name(example, words, words.start)
-        elif each.label in (*SIDES, "no side", "no item"):
+        elif each.label in REMARK_LABELS:
             points = [point.words for point in within(each, "point")]
             mark_speech(example, each.words, points, None if each.label == "no item" else each.label)
 

@@ -34,10 +34,10 @@ class Procedure:
         nearest = np.min(list(back.values()), axis=0)
         states = {name: (own == nearest) & (own < HANDOVER_REACH) for name, own in back.items()}
         opened, closed = self.said("HearingPhrase"), self.said("HearingClosed")
-        was_opened = since(opened, self.first, HEARING_REACH) < since(closed, self.first, HEARING_REACH)
-        is_closed = until(closed, self.first, HEARING_REACH) < until(opened, self.first, HEARING_REACH)
-        announced, ended = (
-            since(said, self.first, HEARING_REACH) for said in (self.said("CommentPhrase"), closed)
+        began, ended, announced = (
+            since(said, self.first, HEARING_REACH) for said in (opened, closed, self.said("CommentPhrase"))
         )
+        was_opened = began < ended
+        is_closed = until(closed, self.first, HEARING_REACH) < until(opened, self.first, HEARING_REACH)
         moved_on = ~was_opened & (announced < ended) & (ended < HEARING_REACH)
         return states | {"InsideHearing": was_opened & is_closed, "AfterHearing": moved_on}
